@@ -94,9 +94,13 @@ guest_add_modules() {
 	guest_tree=$(lab path "indexed-$guest_kernel") || bail_out "cannot index $guest_kernel"
 	must "$(lab path kmod34)/bin/modprobe" -C /dev/null -d "$guest_tree" -S "$guest_release" \
 		-D -a "$@" >"$scratch/closure"
-	sed -n "s|^insmod .*/lib/modules/$guest_release/\([^ ]*\).*|\1|p" "$scratch/closure" | sort -u |
-		(cd "$guest_tree/lib/modules/$guest_release" && xargs -r cp --parents -t "$guest_modules") ||
-		bail_out "cannot copy $*"
+	guest_copy_planned "$guest_tree/lib/modules/$guest_release" <"$scratch/closure"
+}
+
+# guest_copy_planned DIR: copy from that module directory what "modprobe -D" lists on standard input.
+guest_copy_planned() {
+	sed -n "s|^insmod .*/lib/modules/$guest_release/\([^ ]*\).*|\1|p" | sort -u |
+		(cd "$1" && xargs -r cp --parents -t "$guest_modules") || bail_out "cannot copy modules"
 }
 
 # guest_add_test_modules GROUP [DIR]: the modules of tests/guest/modules/GROUP, by default in the
