@@ -9,6 +9,7 @@ list_items() {
 		printf '%s\n' "$name" "indexed-$name"
 	done
 	printf '%s\n' amd64-6.1-zstd amd64-6.1-gzip amd64-native \
+		indexed30-amd64-6.1 indexed30-amd64-6.12 \
 		headers-amd64-6.1 headers-amd64-6.12 headers-armhf \
 		kmod30 kmod34 busybox-amd64 busybox-armhf
 }
@@ -19,7 +20,8 @@ fetch_item() {
 	amd64-6.1-zstd) fetch_recompressed zstd -q --rm ;;
 	amd64-6.1-gzip) fetch_recompressed gzip -1 -n ;;
 	amd64-native) fetch_native_kernel ;;
-	indexed-*) fetch_indexed "${1#indexed-}" ;;
+	indexed-*) fetch_indexed "${1#*-}" kmod34 ;;
+	indexed30-*) fetch_indexed "${1#*-}" kmod30 ;;
 	headers-*) fetch_headers "${1#headers-}" ;;
 	kmod30) fetch_kmod30 ;;
 	kmod34) fetch_kmod34 ;;
@@ -88,7 +90,7 @@ make_view() {
 }
 
 fetch_indexed() {
-	kmod=$(lab path kmod34)
+	kmod=$(lab path "$2")
 	make_view "$1" "$item"
 	"$kmod/bin/depmod" -C /dev/null -b "$item" "$release"
 }
