@@ -1,0 +1,32 @@
+ACLOCAL_AMFLAGS = -I m4
+ARFLAGS = cr
+AR_FLAGS = cr
+
+# -iquote, because lib/sys and lib/base/limits.h must not shadow system headers.
+AM_CPPFLAGS = -include $(top_builddir)/config.h -iquote $(top_srcdir)/lib -iquote $(top_srcdir) \
+	$(ZLIB_CFLAGS) $(XZ_CFLAGS) $(ZSTD_CFLAGS)
+AM_CFLAGS = -std=gnu11 -fvisibility=hidden -ffunction-sections -fdata-sections \
+	$(WARNING_CFLAGS) $(HARDENING_CFLAGS)
+AM_LDFLAGS = -Wl,--as-needed,--gc-sections $(HARDENING_LDFLAGS)
+
+# Each folder's local.am adds to these.
+bin_PROGRAMS =
+sbin_PROGRAMS =
+check_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+noinst_LIBRARIES =
+dist_man_MANS =
+dist_doc_DATA = LICENSE
+EXTRA_DIST =
+CLEANFILES =
+TESTS =
+INSTALL_EXEC_HOOKS =
+UNINSTALL_HOOKS =
+
+include lib/local.am
+include cli/local.am
+
+install-exec-hook: $(INSTALL_EXEC_HOOKS)
+uninstall-hook: $(UNINSTALL_HOOKS)
+.PHONY: $(INSTALL_EXEC_HOOKS) $(UNINSTALL_HOOKS)

@@ -1,0 +1,14 @@
+/* Where input is refused. Each is far above real use; doc/limits.md lists them for users. */
+#pragma once
+
+#define LIMIT_MODULE_BYTES (1024U << 20) /* After decompression. Debug builds reach 700 MB. */
+#define LIMIT_DECODER_BYTES (256U << 20) /* xz -9 and zstd --ultra -22 need 65 and 128 MiB. */
+#define LIMIT_TEXT_BYTES (256U << 20)    /* One configuration file or index. */
+#define LIMIT_LINE_BYTES (64U << 10)     /* One configuration line, with its continuations. */
+#define LIMIT_NAME_BYTES 4096U           /* A requested name, an alias or an index key. */
+#define LIMIT_INCLUDE_DEPTH 16U
+#define LIMIT_SOFTDEP_DEPTH 64U
+#define LIMIT_DEPENDENCY_DEPTH 1000U /* The longest chain of modules; real ones stay below 20. */
+#define LIMIT_MODULES 1000000U
+#define LIMIT_THREADS 256U
+#define LIMIT_SYMLINKS 40U

@@ -1,0 +1,460 @@
+/*
+ * libmodrig: find, order, load and explain Linux kernel modules.
+ *
+ * These rules hold for the whole interface.
+ *
+ * Failure    A function that can fail returns 0 or a negative errno. Its last argument, unless
+ *            NULL, then holds a sentence that names the cause, and its results are untouched.
+ * Ownership  Trees and images are handles, each with a close function. Every other result is
+ *            read-only plain data that owns all it points to and is released by modrig_free().
+ * Growth     An options struct starts with its size: set it to sizeof and zero the rest. NULL
+ *            options mean the defaults. Results may gain fields at their end, so never copy one.
+ * Threads    A tree and any result may be used by several threads at once; an image by one at a
+ *            time. The library has no global state, and never prints, exits or changes the
+ *            environment.
+ * Lists      A `const char *const *` argument ends with NULL.
+ */
+#ifndef MODRIG_H
+#define MODRIG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define MODRIG_API __attribute__((visibility("default")))
+
+/* ---- Basics ---------------------------------------------------------------------------------- */
+
+/** The library's release, such as "1.2.0". */
+MODRIG_API const char *modrig_version(void);
+
+/** The decoders built in, such as "+ZSTD +XZ -ZLIB". */
+MODRIG_API const char *modrig_features(void);
+
+/** Release a result. Accepts NULL. */
+MODRIG_API void modrig_free(const void *result);
+
+struct modrig_error {
+	int code; /* A positive errno. */
+	char message[1024];
+};
+
+struct modrig_strings {
+	size_t count;
+	const char *const *items;
+};
+
+/** Where a rule or a value was written. */
+struct modrig_origin {
+	const char *file; /* A path, "kernel command line", or NULL for the caller's arguments. */
+	unsigned line;    /* From 1, or 0 if @file has no lines. */
+};
+
+enum modrig_level {
+	MODRIG_LEVEL_ERROR,
+	MODRIG_LEVEL_WARNING,
+	MODRIG_LEVEL_NOTE,
+};
+
+/** A warning, or the cause of a failure. Its text can quote any bytes from a module or a file. */
+struct modrig_finding {
+	enum modrig_level level;
+	const char *kind; /* A stable word for programs, such as "unknown-parameter". */
+	struct modrig_origin origin;
+	const char *module; /* Or NULL. */
+	const char *message;
+	const char *advice; /* The next step, or NULL. */
+};
+
+/** Receives findings, which last for the call. It must not use the tree that reports. */
+typedef void (*modrig_report_fn)(void *data, const struct modrig_finding *finding);
+
+/* ---- Trees: one kernel's modules, indexes and configuration ---------------------------------- */
+
+struct modrig_tree;
+
+struct modrig_tree_options {
+	size_t size;
+	/* Take modules and configuration from this directory, and nothing from the running system.
+	 */
+	const char *root;
+	/* Put this before /lib/modules; the configuration does not move. */
+	const char *basedir;
+	/* The kernel release. Default: the running one or, under @root, the only one there. */
+	const char *release;
+	/* The module directory in full, in place of @basedir and @release. */
+	const char *directory;
+	/* Files and directories to read in place of the standard modprobe.d directories. */
+	const char *const *config;
+	/* Without a receiver there are no warnings, and no work is done to explain a failure. */
+	modrig_report_fn report;
+	void *report_data;
+};
+
+/**
+ * Open a tree. Each index and the configuration are read when first needed and then kept, so
+ * open another tree to see later changes. A missing module directory is an empty tree.
+ */
+MODRIG_API int modrig_tree_open(const struct modrig_tree_options *options, struct modrig_tree **out,
+				struct modrig_error *err);
+
+/** Accepts NULL. */
+MODRIG_API void modrig_tree_close(struct modrig_tree *tree);
+
+/** The absolute module directory, and the kernel release; both last as long as @tree. */
+MODRIG_API const char *modrig_tree_directory(const struct modrig_tree *tree);
+MODRIG_API const char *modrig_tree_release(const struct modrig_tree *tree);
+
+/** How a name was resolved, in the order in which the ways are tried. */
+enum modrig_match {
+	MODRIG_MATCH_NONE,
+	MODRIG_MATCH_PATH,
+	MODRIG_MATCH_CONFIG_ALIAS,
+	MODRIG_MATCH_NAME,
+	MODRIG_MATCH_SYMBOL,
+	MODRIG_MATCH_COMMAND,
+	MODRIG_MATCH_ALIAS,
+	MODRIG_MATCH_BUILTIN,
+	MODRIG_MATCH_BUILTIN_ALIAS,
+};
+
+struct modrig_module {
+	const char *name; /* With underscores. */
+	const char *path; /* Absolute; NULL if the tree has no file for it. */
+	bool builtin;
+	const char *alias; /* The alias that led here, as `options` lines name it, or NULL. */
+	struct modrig_origin origin; /* The `alias` line that led here, if one did. */
+};
+
+struct modrig_modules {
+	size_t count;
+	const struct modrig_module *const *items;
+	enum modrig_match match;
+};
+
+enum modrig_lookup_flags {
+	MODRIG_LOOKUP_NO_CONFIG = 1 << 0,  /* Consult the indexes alone. */
+	MODRIG_LOOKUP_NO_ALIASES = 1 << 1, /* Match only a module's or a built-in's own name. */
+	MODRIG_LOOKUP_NAMES_ONLY = 1 << 2, /* Faster: @path and @builtin may be left unset. */
+	MODRIG_LOOKUP_ALLOW_PATH = 1
+				   << 3, /* A name that starts with "/", "./" or "../" is a file. */
+};
+
+/**
+ * Resolve a module name, alias, device modalias or "symbol:NAME" to modules, best first and each
+ * once. No match is success with no modules. The blacklist is not applied.
+ */
+MODRIG_API int modrig_lookup(struct modrig_tree *tree, const char *name, unsigned flags,
+			     const struct modrig_modules **out, struct modrig_error *err);
+
+/** Everything that the module called @name needs, directly or not, in load order. */
+MODRIG_API int modrig_dependencies(struct modrig_tree *tree, const char *name,
+				   const struct modrig_modules **out, struct modrig_error *err);
+
+/**
+ * The tree's module files in module order: those whose name matches the glob @pattern, below a
+ * directory called @subdirectory. Either may be NULL.
+ */
+MODRIG_API int modrig_list(struct modrig_tree *tree, const char *pattern, const char *subdirectory,
+			   const struct modrig_modules **out, struct modrig_error *err);
+
+enum modrig_index {
+	MODRIG_INDEX_DEP,
+	MODRIG_INDEX_ALIAS,
+	MODRIG_INDEX_SYMBOLS,
+	MODRIG_INDEX_BUILTIN,
+	MODRIG_INDEX_BUILTIN_ALIAS,
+};
+
+/** Returns 0 to go on, or a negative errno to end the walk with that result. */
+typedef int (*modrig_entry_fn)(void *data, const char *key, const char *value, uint32_t priority);
+
+/** Call @visit for each entry of an index, in byte order of key. */
+MODRIG_API int modrig_index_each(struct modrig_tree *tree, enum modrig_index index,
+				 modrig_entry_fn visit, void *data, struct modrig_error *err);
+
+/* ---- Configuration --------------------------------------------------------------------------- */
+
+enum modrig_rule_kind {
+	MODRIG_RULE_BLACKLIST,
+	MODRIG_RULE_MASK,
+	MODRIG_RULE_INSTALL,
+	MODRIG_RULE_REMOVE,
+	MODRIG_RULE_ALIAS,
+	MODRIG_RULE_OPTIONS,
+	MODRIG_RULE_SOFTDEP,
+	MODRIG_RULE_WEAKDEP,
+};
+
+/** One parameter for a module. */
+struct modrig_setting {
+	const char *name;
+	const char *value; /* As the module will see it; NULL for a bare name. */
+	const char *text;  /* As it stands in the kernel's parameter string. */
+	struct modrig_origin origin;
+};
+
+struct modrig_settings {
+	size_t count;
+	const struct modrig_setting *const *items;
+};
+
+struct modrig_rule {
+	enum modrig_rule_kind kind;
+	const char *keyword;
+	const char *name;  /* The module, alias or pattern, normalised. */
+	const char *value; /* The rest of the line in its clean form; empty if there is none. */
+	struct modrig_origin origin;
+	struct modrig_settings settings; /* Of `options`. */
+	struct modrig_strings pre, post; /* Of `softdep`; a `weakdep` has its names in @pre. */
+	bool from_module;                /* Declared by a module, not by an administrator. */
+};
+
+struct modrig_rules {
+	size_t count;
+	const struct modrig_rule *const *items;
+};
+
+/**
+ * The rules of one kind that apply to @name, or all of them if it is NULL, in reading order. The
+ * rules themselves belong to @tree, which must outlast the result.
+ */
+MODRIG_API int modrig_rules(struct modrig_tree *tree, enum modrig_rule_kind kind, const char *name,
+			    const struct modrig_rules **out, struct modrig_error *err);
+
+/* ---- Module files ---------------------------------------------------------------------------- */
+
+struct modrig_image;
+
+/** Open a module file, plain or compressed. Returns -ENOEXEC if it is malformed. */
+MODRIG_API int modrig_image_open(const char *path, struct modrig_image **out,
+				 struct modrig_error *err);
+
+/** Accepts NULL. */
+MODRIG_API void modrig_image_close(struct modrig_image *image);
+
+enum modrig_symbol_kind {
+	MODRIG_SYMBOLS_EXPORTS,
+	MODRIG_SYMBOLS_IMPORTS,  /* Undefined symbols, then those that only have a version. */
+	MODRIG_SYMBOLS_VERSIONS, /* The version table, in its own order. */
+};
+
+struct modrig_symbol {
+	const char *name;
+	const char *name_space; /* Of an export, or NULL. */
+	uint32_t crc;
+	bool has_crc;
+	bool weak;     /* Of an import. */
+	bool gpl_only; /* Of an export. */
+};
+
+struct modrig_symbols {
+	size_t count;
+	const struct modrig_symbol *const *items;
+};
+
+MODRIG_API int modrig_image_symbols(struct modrig_image *image, enum modrig_symbol_kind kind,
+				    const struct modrig_symbols **out, struct modrig_error *err);
+
+/* ---- The running kernel ---------------------------------------------------------------------- */
+
+enum modrig_state {
+	MODRIG_STATE_ABSENT,
+	MODRIG_STATE_LIVE,
+	MODRIG_STATE_COMING,
+	MODRIG_STATE_GOING,
+};
+
+struct modrig_loaded {
+	const char *name;
+	enum modrig_state state;
+	uint64_t size;
+	int references; /* -2 on a kernel that cannot unload. */
+	struct modrig_strings holders;
+	const char *taints; /* Letters, or empty. */
+	bool permanent;     /* It has no exit function. */
+};
+
+struct modrig_loaded_list {
+	size_t count;
+	const struct modrig_loaded *const *items;
+};
+
+/** The loaded modules, newest first; or with a @name, that one or none. Needs /proc. */
+MODRIG_API int modrig_loaded(const char *name, const struct modrig_loaded_list **out,
+			     struct modrig_error *err);
+
+/** The state of one module. Built-ins are absent, as is everything without /sys and /proc. */
+MODRIG_API enum modrig_state modrig_state(const char *name);
+
+/* ---- Plans: what to load or remove, as data -------------------------------------------------- */
+
+enum modrig_action {
+	MODRIG_ACTION_NONE, /* The step cannot be taken: see its @problem. */
+	MODRIG_ACTION_BUILTIN,
+	MODRIG_ACTION_INSERT,
+	MODRIG_ACTION_INSTALL, /* Run an install command. */
+	MODRIG_ACTION_DELETE,
+	MODRIG_ACTION_REMOVE, /* Run a remove command. */
+};
+
+enum modrig_reason {
+	MODRIG_REASON_REQUEST,
+	MODRIG_REASON_DEPENDENCY,
+	MODRIG_REASON_PRE_SOFTDEP,
+	MODRIG_REASON_POST_SOFTDEP,
+};
+
+struct modrig_step;
+
+struct modrig_link {
+	const struct modrig_step *step;
+	enum modrig_reason reason;
+	const char *wanted; /* The name in the request or softdep; it may be an alias. */
+	bool required;      /* If this step fails, so does what links to it. */
+};
+
+struct modrig_links {
+	size_t count;
+	const struct modrig_link *const *items;
+};
+
+/** What happens to one module. A plan has one step per module, however often it is reached. */
+struct modrig_step {
+	size_t index; /* In the plan's @steps. */
+	const char *name;
+	enum modrig_action action;
+	const char *path;       /* Or NULL. */
+	const char *command;    /* Or NULL. */
+	const char *parameters; /* The string for the kernel, made from @settings. */
+	struct modrig_settings settings;
+	struct modrig_links links;          /* All its dependencies in load order, then softdeps. */
+	const struct modrig_error *problem; /* It is masked or missing; else NULL. */
+};
+
+/** One module that a request resolved to. */
+struct modrig_goal {
+	const struct modrig_step *step;
+	bool blacklisted;                   /* Then @sequence is empty. */
+	struct modrig_links sequence;       /* The steps to take, in order, @step among them. */
+	const struct modrig_error *problem; /* Why none may be taken, or NULL. */
+};
+
+struct modrig_request {
+	const char *name;
+	enum modrig_match match;
+	size_t count;
+	const struct modrig_goal *const *goals;
+};
+
+struct modrig_plan {
+	size_t count;
+	const struct modrig_request *const *requests;
+	size_t step_count;
+	const struct modrig_step *const *steps;
+};
+
+enum modrig_load_flags {
+	/* For planning. */
+	MODRIG_REMOVE = 1 << 0,          /* Unload instead of loading. */
+	MODRIG_USE_BLACKLIST = 1 << 1,   /* Apply it to module names as well as to aliases. */
+	MODRIG_NO_BLACKLIST = 1 << 2,    /* Do not even apply it to aliases. */
+	MODRIG_IGNORE_COMMANDS = 1 << 3, /* Drop the requested modules' commands and softdeps. */
+	MODRIG_ALLOW_PATHS = 1 << 4,     /* As MODRIG_LOOKUP_ALLOW_PATH. */
+	MODRIG_EXACT_NAMES = 1 << 5,     /* The names are modules: resolve no alias. */
+	/* For acting. */
+	MODRIG_DRY_RUN = 1 << 8,       /* Send the events, but change nothing. */
+	MODRIG_IGNORE_LOADED = 1 << 9, /* Do not ask the kernel what is loaded. */
+	MODRIG_FIRST_TIME = 1 << 10,   /* Having nothing to do is a failure. */
+	MODRIG_STRICT = 1 << 11,       /* Refuse unknown and ill-typed parameters beforehand. */
+	MODRIG_KEEP_GOING = 1 << 12,   /* Go on to the next request after a failure. */
+	MODRIG_REMOVE_HOLDERS = 1 << 13,
+	MODRIG_FORCE_VERMAGIC = 1 << 14,
+	MODRIG_FORCE_MODVERSIONS = 1 << 15,
+	MODRIG_FORCE_DELETE = 1 << 16,
+};
+
+enum modrig_event_kind {
+	MODRIG_EVENT_START,     /* @step is about to be taken. */
+	MODRIG_EVENT_DONE,      /* @step succeeded. */
+	MODRIG_EVENT_NOT_FOUND, /* A request matched nothing; @step is NULL. */
+	MODRIG_EVENT_REFUSED,   /* @step was not tried: masked, missing, in use, built in. */
+	MODRIG_EVENT_FAILED,    /* The kernel or a command refused @step. */
+};
+
+/** Progress. The findings that explain a failure follow its event. */
+struct modrig_event {
+	enum modrig_event_kind kind;
+	const char *name; /* The module; for MODRIG_EVENT_NOT_FOUND, the request. */
+	const struct modrig_step *step;
+	const struct modrig_error *error; /* NULL unless something failed. */
+	bool tolerated;                   /* The failure does not fail the request. */
+};
+
+struct modrig_load_options {
+	size_t size;
+	unsigned flags;
+	/* Parameters for the requested modules, one an item; the library quotes them. */
+	const char *const *arguments;
+	/* More of them, already in the kernel's syntax. */
+	const char *parameters;
+	/* How many modules may load at once. With 0 or 1 they load in the order given. */
+	unsigned jobs;
+	/* How long to keep trying to unload a module that is in use. */
+	unsigned wait_ms;
+	/* Called from one thread at a time. */
+	void (*event)(void *data, const struct modrig_event *event);
+	/* Runs an install or remove command in the library's place; returns 0 or a negative errno.
+	 */
+	int (*run_command)(void *data, const struct modrig_step *step, const char *shell_command);
+	/* NAME=VALUE items to add to a command's environment. */
+	const char *const *environment;
+	void *data;
+};
+
+/**
+ * Plan to load or remove @names. The kernel is not consulted, and a name that matches nothing is
+ * a request without goals. Returns -EINVAL for a parameter that the kernel's syntax cannot carry.
+ * @tree must outlast the plan.
+ */
+MODRIG_API int modrig_plan(struct modrig_tree *tree, const char *const *names,
+			   const struct modrig_load_options *options,
+			   const struct modrig_plan **out, struct modrig_error *err);
+
+/**
+ * Carry out @plan. A request succeeds if any of its goals does. Returns the first failed
+ * request's error, which has also been sent as an event; -ENOENT if it matched nothing.
+ */
+MODRIG_API int modrig_plan_run(struct modrig_tree *tree, const struct modrig_plan *plan,
+			       const struct modrig_load_options *options, struct modrig_error *err);
+
+/**
+ * Load the file at @path, or standard input for "-", without dependencies or configuration.
+ * @tree serves only to explain a failure, which is also sent as an event.
+ */
+MODRIG_API int modrig_insert(struct modrig_tree *tree, const char *path,
+			     const struct modrig_load_options *options, struct modrig_error *err);
+
+/** Unload one module, given by name or by path, and nothing else. Fails as modrig_insert(). */
+MODRIG_API int modrig_delete(struct modrig_tree *tree, const char *name,
+			     const struct modrig_load_options *options, struct modrig_error *err);
+
+/* ---- Module information ---------------------------------------------------------------------- */
+
+/* ---- Parameters and lint --------------------------------------------------------------------- */
+
+/* ---- Checking before loading ----------------------------------------------------------------- */
+
+/* ---- Writing indexes ------------------------------------------------------------------------- */
+
+/* ---- Booting: coldplug, autoload and bundles ------------------------------------------------- */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

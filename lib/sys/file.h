@@ -1,0 +1,39 @@
+/* Reading and writing files and directories. */
+#pragma once
+
+#include "base/list.h"
+#include "base/source.h"
+
+/*
+ * Opens a regular file, relative to @directory or AT_FDCWD, as a source named @path; the caller
+ * closes its descriptor. Never waits for a FIFO. Returns -EISDIR, or -EINVAL for other kinds.
+ */
+int file_open(int directory, const char *path, struct source *out, struct modrig_error *err);
+
+/*
+ * Reads @fd to its end, whatever its size is said to be, and adds a NUL that @size leaves out.
+ * Returns -EFBIG past @limit bytes. @size may be NULL.
+ */
+int file_read_fd(int fd, const char *name, size_t limit, struct arena *arena, char **out,
+		 size_t *size, struct modrig_error *err);
+
+/* The same by path, up to LIMIT_TEXT_BYTES. */
+int file_read(const char *path, struct arena *arena, char **out, size_t *size,
+	      struct modrig_error *err);
+
+int file_write_all(int fd, const char *name, const void *data, size_t size,
+		   struct modrig_error *err);
+
+/* Adds the names in the directory @fd, but for "." and "..", in its own order. Closes @fd. */
+int directory_read(int fd, const char *name, struct arena *arena, struct list *names,
+		   struct modrig_error *err);
+
+/* The same by path, sorted. */
+int directory_list(const char *path, struct arena *arena, struct list *names,
+		   struct modrig_error *err);
+
+/* Whether a negative errno says that a path names nothing. */
+static inline bool file_is_absent(int status)
+{
+	return status == -ENOENT || status == -ENOTDIR;
+}

@@ -1,0 +1,23 @@
+/* What /proc and /sys say about the running kernel. */
+#pragma once
+
+#include "base/list.h"
+
+/* The whole of a file under /proc or /sys, without its last newline. */
+int running_read(const char *path, struct arena *arena, char **out, struct modrig_error *err);
+
+/* The same for /sys/module/@module/@attribute. */
+int running_attribute(const char *module, const char *attribute, struct arena *arena, char **out,
+		      struct modrig_error *err);
+
+/* Adds the names in a directory under /proc or /sys, in its own order. */
+int running_list(const char *path, struct arena *arena, struct list *names,
+		 struct modrig_error *err);
+
+/* Adds a struct modrig_loaded for each line of @text, the contents of /proc/modules; cuts it up. */
+void running_parse_modules(char *text, struct arena *arena, struct list *modules);
+
+/* One module from /sys or else /proc; its state is absent if it is not loaded. Fails if neither
+ * is mounted. */
+int running_module(const char *name, struct arena *arena, struct modrig_loaded *out,
+		   struct modrig_error *err);

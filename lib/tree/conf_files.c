@@ -1,0 +1,172 @@
+#include "tree/conf_files.h"
+
+#include <unistd.h>
+
+#include "base/str.h"
+#include "sys/file.h"
+#include "sys/path.h"
+
+/* In order of precedence. */
+static const char parents[][16] = { "/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib" };
+
+struct finder {
+	const struct conf_search *search;
+	struct arena *arena;
+	struct list *files;
+	struct modrig_error *err;
+};
+
+/* Failures that say something lasting about a path, unlike an I/O error or a lack of memory. */
+static int tolerate(int status, const struct modrig_error *problem, const struct reporter *reporter,
+		    struct modrig_error *err)
+{
+	if (status == 0 || file_is_absent(status))
+		return 0;
+	if (status != -EACCES && status != -EISDIR && status != -ELOOP && status != -ENXIO)
+		return fail_with(err, problem);
+	report_warning(reporter, "unreadable-file", NO_ORIGIN, "ignoring %s", problem->message);
+	return 0;
+}
+
+static void add_file(struct finder *finder, const char *root, const char *path,
+		     enum conf_status status)
+{
+	struct conf_file *file = arena_new(finder->arena, struct conf_file);
+
+	if (list_add(finder->arena, finder->files, file))
+		*file = (struct conf_file){
+			.path = arena_join(finder->arena, root ? root : "", path),
+			.real_path = path_in_root(finder->arena, root, path),
+			.status = status,
+			.rank = finder->files->count,
+		};
+}
+
+/* Adds a directory's files or, if @may_be_file, a file of any name. */
+static int add_path(struct finder *finder, const char *root, const char *path, bool may_be_file)
+{
+	const char *real_path = path_in_root(finder->arena, root, path);
+	struct modrig_error problem;
+	struct list names = { 0 };
+
+	if (!real_path)
+		return fail_memory(finder->err);
+
+	int status = directory_list(real_path, finder->arena, &names, &problem);
+
+	if (status == -ENOTDIR && may_be_file)
+		add_file(finder, root, arena_strdup(finder->arena, path), CONF_USED);
+	LIST_EACH(const char *, name, &names) {
+		const char *slash = str_ends_with(path, "/") ? "" : "/";
+
+		if (name[0] != '.')
+			add_file(finder, root, arena_join(finder->arena, path, slash, name),
+				 str_ends_with(name, ".conf") ? CONF_USED : CONF_WRONG_SUFFIX);
+	}
+	return tolerate(status, &problem, finder->search->reporter, finder->err);
+}
+
+static int compare_files(const void *left, const void *right)
+{
+	const struct conf_file *a = *(const struct conf_file *const *)left;
+	const struct conf_file *b = *(const struct conf_file *const *)right;
+	int order = strcmp(path_base(a->path), path_base(b->path));
+
+	return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+static int finish(struct finder *finder, struct list *files)
+{
+	const struct conf_file *winner = NULL;
+
+	if (finder->arena->failed)
+		return fail_memory(finder->err);
+	list_sort(finder->files, compare_files);
+	LIST_EACH(struct conf_file *, file, finder->files) {
+		if (file->status == CONF_USED) {
+			if (winner && str_equal(path_base(winner->path), path_base(file->path))) {
+				file->status = CONF_SHADOWED;
+				file->shadowed_by = winner;
+			} else {
+				winner = file;
+			}
+		}
+		list_add(finder->arena, files, file);
+	}
+	return arena_check(finder->arena, finder->err);
+}
+
+int conf_files_find(const struct conf_search *search, struct arena *arena, struct list *files,
+		    struct modrig_error *err)
+{
+	struct finder finder = { search, arena, files, err };
+	struct list found = { 0 };
+	int status = 0;
+
+	if (!search->paths && search->legacy_file)
+		status = add_path(&finder, search->root, search->legacy_file, true);
+	finder.files = &found;
+	for (size_t i = 0; search->paths && search->paths[i] && status == 0; i++)
+		status = add_path(&finder, NULL, search->paths[i], true);
+	for (size_t i = 0; !search->paths && i < COUNT_OF(parents) && status == 0; i++)
+		status = add_path(&finder, search->root,
+				  arena_join(arena, parents[i], "/", search->directory), false);
+	return status < 0 ? status : finish(&finder, files);
+}
+
+int conf_files_include(const struct conf_search *search, const char *path,
+		       struct modrig_origin origin, struct arena *arena, struct list *files,
+		       struct modrig_error *err)
+{
+	struct list found = { 0 };
+	struct finder finder = { search, arena, &found, err };
+	const char *root = search->root;
+	const char *from = origin.file;
+
+	if (path[0] != '/') {
+		/* Beside the file that names it: the current directory means nothing at boot. */
+		const char *inside = root ? str_after(from, root) : NULL;
+
+		if (inside && *inside == '/')
+			from = inside;
+		else
+			root = NULL;
+		path = arena_join(arena, arena_copy(arena, from, (size_t)(path_base(from) - from)),
+				  path);
+	}
+
+	const char *real_path = path_in_root(arena, root, path);
+
+	if (real_path && access(real_path, F_OK) < 0)
+		report_warning(search->reporter, "missing-include", origin, "cannot include %s: %s",
+			       real_path, strerror(errno));
+
+	int status = add_path(&finder, root, path, true);
+
+	return status < 0 ? status : finish(&finder, files);
+}
+
+int conf_file_read(const struct conf_file *file, const struct line_syntax *syntax,
+		   const struct reporter *reporter, conf_line_fn take, void *data,
+		   struct modrig_error *err)
+{
+	struct lines lines = { .file = file->path, .syntax = syntax, .reporter = reporter };
+	struct arena scratch = { 0 };
+	struct modrig_error problem;
+	char *contents = NULL;
+
+	if (file->status != CONF_USED)
+		return 0;
+
+	int status = file_read(file->real_path, &scratch, &contents, &lines.rest.size, &problem);
+
+	status = tolerate(status, &problem, reporter, err);
+	lines.rest.data = (const uint8_t *)contents;
+	for (char *line; status == 0 && (line = lines_next(&lines));)
+		status = take(data, line, lines.origin, err);
+
+	int ending = lines_finish(&lines, status == 0 ? err : NULL);
+
+	arena_release(&scratch);
+	return status < 0 ? status : ending;
+}

@@ -1,0 +1,26 @@
+/* A kernel's module directory, with its indexes and configuration. */
+#pragma once
+
+#include <pthread.h>
+
+#include "base/list.h"
+#include "base/report.h"
+
+#define INDEX_COUNT (MODRIG_INDEX_BUILTIN_ALIAS + 1)
+
+struct modrig_tree {
+	/* Fixed once open. */
+	const char *root; /* NULL for the running system. */
+	const char *release;
+	const char *directory;
+	const char *const *config_paths; /* NULL for the standard ones. */
+	struct reporter reporter;
+
+	/* Read on first use, under @lock, and never changed after that. */
+	pthread_mutex_t lock;
+	struct arena arena;
+	struct config *config;
+	struct index *indexes[INDEX_COUNT];
+	struct survey *survey;
+	bool warned_of_index;
+};
