@@ -8,9 +8,9 @@ compare_modinfo() {
 	sed 's/\.ko.*//; s|.*/||' "$their_index/modules.builtin" >"$work/built-in"
 	compare_modinfo_on built-in 100 "every built-in module"
 
-	sed -n '0~40p' "$work/loadable" >"$work/sample"
-	compare_modinfo_on sample 10 "every 40th module, with -0" -0
-	compare_modinfo_on sample 5 "every 40th module, with -p" -p
+	sed -n '0~20p' "$work/loadable" >"$work/sample"
+	compare_modinfo_on sample 10 "every 20th module, with -0" -0
+	compare_modinfo_on sample 3 "every 20th module, with -p" -p
 }
 
 # compare_modinfo_on REQUESTS MINIMUM DESCRIPTION [FLAG...]
