@@ -6,7 +6,9 @@
 #define LIMIT_TEXT_BYTES (256U << 20)    /* One configuration file or index. */
 #define LIMIT_LINE_BYTES (64U << 10)     /* One configuration line, with its continuations. */
 #define LIMIT_NAME_BYTES 4096U           /* A requested name, an alias or an index key. */
+#define LIMIT_TRIE_DEPTH 512U /* Nodes on the way to one key; real indexes stay below 40. */
 #define LIMIT_INCLUDE_DEPTH 16U
+#define LIMIT_COMMAND_DEPTH 32U /* Install commands that run modprobe that runs one... */
 #define LIMIT_SOFTDEP_DEPTH 64U
 #define LIMIT_DEPENDENCY_DEPTH 1000U /* The longest chain of modules; real ones stay below 20. */
 #define LIMIT_MODULES 1000000U

@@ -4,8 +4,6 @@
 
 #include "base/limits.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 static bool is_space(int byte)
 {
 	return byte == ' ' || byte == '\t' || byte == '\v' || byte == '\f';

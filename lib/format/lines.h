@@ -42,3 +42,4 @@ char *line_word(char **cursor);
 int line_keyword(const char *word, const char *const *keywords);
 
 #define LINE_SPACES " \t\v\f"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -3,6 +3,8 @@
 
 #include "base/list.h"
 
+#define REFERENCES_UNKNOWN (-2)
+
 /* The whole of a file under /proc or /sys, without its last newline. */
 int running_read(const char *path, struct arena *arena, char **out, struct modrig_error *err);
 
@@ -17,7 +19,12 @@ int running_list(const char *path, struct arena *arena, struct list *names,
 /* Adds a struct modrig_loaded for each line of @text, the contents of /proc/modules; cuts it up. */
 void running_parse_modules(char *text, struct arena *arena, struct list *modules);
 
-/* One module from /sys or else /proc; its state is absent if it is not loaded. Fails if neither
- * is mounted. */
+/*
+ * One module's name, state, references and holders, from /sys or else /proc. One that is not
+ * loaded is absent. Fails if neither can tell.
+ */
 int running_module(const char *name, struct arena *arena, struct modrig_loaded *out,
 		   struct modrig_error *err);
+
+/* The same for the state alone, which is cheaper. */
+int running_state(const char *name, enum modrig_state *out);

@@ -1,10 +1,9 @@
 /* A tree's rules: modprobe.d, what modules declare, and the kernel command line. */
 #pragma once
 
+#include "format/rules.h"
 #include "tree/conf_files.h"
 #include "tree/tree.h"
-
-#define KERNEL_COMMAND_LINE "kernel command line"
 
 /*
  * Adds to @rules the struct modrig_rule of @kind that apply to the normalised @name, or all of
@@ -23,3 +22,7 @@ int config_settings(struct modrig_tree *tree, const char *module, const char *al
 
 /* The struct conf_file that were found, used or not. */
 int config_files(struct modrig_tree *tree, const struct list **out, struct modrig_error *err);
+
+/* As config_rules() for softdep or weakdep, less a module's own if an empty rule cancels them. */
+int config_dependencies(struct modrig_tree *tree, enum modrig_rule_kind kind, const char *name,
+			struct arena *arena, struct list *rules, struct modrig_error *err);

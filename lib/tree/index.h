@@ -5,10 +5,17 @@
 #include "tree/tree.h"
 
 /*
- * Adds a struct trie_value to @values for each entry that matches the normalised @key, by
- * priority. The keys of the alias and symbol indexes are patterns; the others are exact.
+ * Adds a struct trie_value to the empty @values for each entry that matches the normalised @key,
+ * by priority. The keys of the alias and symbol indexes are patterns; the others are exact.
  */
 int index_find(struct modrig_tree *tree, enum modrig_index which, const char *key,
 	       struct arena *arena, struct list *values, struct modrig_error *err);
+
+/* Adds every module's path, as the index has it, in module order. */
+int index_paths(struct modrig_tree *tree, struct arena *arena, struct list *paths,
+		struct modrig_error *err);
+
+/* Whether look-ups so far have had to do without any modules.dep. */
+bool index_is_surveyed(struct modrig_tree *tree);
 
 void index_close(struct index *index);

@@ -1,0 +1,441 @@
+#include "format/trie.h"
+
+#include <fnmatch.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "format/trie_format.h"
+
+#define PAGE_BYTES 4096U
+#define WILDCARDS "*?["
+
+struct trie {
+	struct source source;
+	uint32_t root;
+	size_t size;
+	uint8_t *data; /* As large as the file, but filled and so touched only page by page. */
+	pthread_mutex_t lock;
+	atomic_uint page_is_read[];
+};
+
+struct node {
+	struct bytes prefix;
+	unsigned first, last; /* The children's bytes; @first is above @last if there are none. */
+	const uint8_t *children;
+	size_t values; /* An offset, or 0. */
+};
+
+/* One search. In a tree no byte is met twice, so @budget ends a walk through a damaged one. */
+struct walk {
+	struct trie *trie;
+	size_t budget;
+	struct modrig_error *err;
+	modrig_entry_fn visit;
+	void *data;
+	struct bytes name; /* What patterns must match; its @data is NULL to visit them all. */
+	char key[LIMIT_NAME_BYTES + 1];
+};
+
+/*
+ * How far a pattern read so far can match the name: the @length literal bytes since its last
+ * wildcard fit at @at, and no earlier. This only prunes; fnmatch has the last word.
+ */
+struct fit {
+	enum {
+		FIT_ANCHORED,
+		FIT_FLOATING,
+		FIT_UNKNOWN
+	} kind;
+	size_t at, length;
+};
+
+static int damaged(const struct walk *walk)
+{
+	return fail(walk->err, EBADMSG, "%s is damaged", walk->trie->source.name);
+}
+
+static int read_pages(struct trie *trie, size_t first, size_t last, struct modrig_error *err)
+{
+	int status = 0;
+
+	pthread_mutex_lock(&trie->lock);
+	for (size_t page = first; page <= last && status == 0; page++) {
+		size_t start = page;
+
+		while (page <= last && !trie->page_is_read[page])
+			page++;
+		if (page == start)
+			continue;
+
+		size_t from = start * PAGE_BYTES;
+		size_t to = page * PAGE_BYTES < trie->size ? page * PAGE_BYTES : trie->size;
+
+		status = source_copy(&trie->source, from, to - from, trie->data + from, err);
+		while (status == 0 && start < page)
+			atomic_store_explicit(&trie->page_is_read[start++], 1,
+					      memory_order_release);
+	}
+	pthread_mutex_unlock(&trie->lock);
+	return status;
+}
+
+/* Makes @size bytes at @offset readable; @size is at most a page. */
+static inline int need(struct walk *walk, size_t offset, size_t size)
+{
+	struct trie *trie = walk->trie;
+
+	if (!range_fits(trie->size, offset, size))
+		return damaged(walk);
+
+	size_t first = offset / PAGE_BYTES;
+	size_t last = (offset + size - 1) / PAGE_BYTES;
+
+	if (atomic_load_explicit(&trie->page_is_read[first], memory_order_acquire) &&
+	    atomic_load_explicit(&trie->page_is_read[last], memory_order_acquire))
+		return 0;
+	return read_pages(trie, first, last, walk->err);
+}
+
+static inline int advance(struct walk *walk, size_t *offset, size_t size)
+{
+	if (size > walk->budget)
+		return damaged(walk);
+	walk->budget -= size;
+	*offset += size;
+	return 0;
+}
+
+static inline int take(struct walk *walk, size_t *offset, size_t size, const uint8_t **out)
+{
+	int status = need(walk, *offset, size);
+
+	if (status < 0)
+		return status;
+	*out = walk->trie->data + *offset;
+	return advance(walk, offset, size);
+}
+
+static int take_string(struct walk *walk, size_t *offset, struct bytes *out)
+{
+	const struct trie *trie = walk->trie;
+
+	for (size_t at = *offset;;) {
+		int status = need(walk, at, 1);
+
+		if (status < 0)
+			return status;
+
+		size_t size = PAGE_BYTES - at % PAGE_BYTES;
+		const uint8_t *end = memchr(trie->data + at, '\0',
+					    size < trie->size - at ? size : trie->size - at);
+
+		if (end) {
+			*out = (struct bytes){ trie->data + *offset,
+					       (size_t)(end - trie->data) - *offset };
+			return advance(walk, offset, out->size + 1);
+		}
+		at += size;
+	}
+}
+
+static uint32_t child_of(const struct node *node, unsigned byte)
+{
+	if (byte < node->first || byte > node->last)
+		return 0;
+	return load_u32(node->children + (size_t)(byte - node->first) * 4, true);
+}
+
+/* No writer makes an empty part, so a stretch of zeros is damage and not a miss. */
+static int read_node(struct walk *walk, uint32_t reference, struct node *node)
+{
+	size_t offset = reference & TRIE_OFFSET_MASK;
+	const uint8_t *range;
+	int status;
+
+	*node = (struct node){ .prefix = bytes_of(""), .first = 1 };
+	if (offset < TRIE_HEADER_BYTES ||
+	    (reference != walk->trie->root && !(reference & (TRIE_HAS_CHILDREN | TRIE_HAS_VALUES))))
+		return damaged(walk);
+	if (reference & TRIE_HAS_PREFIX) {
+		if ((status = take_string(walk, &offset, &node->prefix)) < 0)
+			return status;
+		if (!node->prefix.size)
+			return damaged(walk);
+	}
+	if (reference & TRIE_HAS_CHILDREN) {
+		if ((status = take(walk, &offset, 2, &range)) < 0)
+			return status;
+		if (range[0] == 0 || range[0] > range[1])
+			return damaged(walk);
+		node->first = range[0];
+		node->last = range[1];
+		status = take(walk, &offset, (size_t)(node->last - node->first + 1) * 4,
+			      &node->children);
+		if (status < 0)
+			return status;
+		if (!child_of(node, node->first) || !child_of(node, node->last))
+			return damaged(walk);
+	}
+	node->values = reference & TRIE_HAS_VALUES ? offset : 0;
+	return 0;
+}
+
+static int visit_values(struct walk *walk, size_t offset, const char *key)
+{
+	const uint8_t *word;
+	struct bytes text;
+	int status = take(walk, &offset, 4, &word);
+
+	if (status < 0)
+		return status;
+
+	uint32_t count = load_u32(word, true);
+
+	if (count == 0)
+		return damaged(walk);
+	for (; count && status == 0; count--) {
+		if ((status = take(walk, &offset, 4, &word)) == 0)
+			status = take_string(walk, &offset, &text);
+		if (status == 0 && walk->visit)
+			status = walk->visit(walk->data, key, (const char *)text.data,
+					     load_u32(word, true));
+	}
+	return status;
+}
+
+/* Extends @fit by the key's byte before @end; false if no key that starts so can match. */
+static inline bool extend(const struct walk *walk, struct fit *fit, size_t end)
+{
+	struct bytes name = walk->name;
+	uint8_t byte = (uint8_t)walk->key[end - 1];
+	size_t next = fit->at + fit->length;
+
+	if (fit->kind == FIT_UNKNOWN)
+		return true;
+	if (byte == '*' || byte == '?') {
+		*fit = (struct fit){ FIT_FLOATING, next, 0 };
+		return true;
+	}
+	if (byte == '[' || (byte == '\\' && fit->kind == FIT_FLOATING)) {
+		fit->kind = FIT_UNKNOWN;
+		return true;
+	}
+	fit->length++;
+	if (next < name.size && name.data[next] == byte)
+		return true;
+	if (fit->kind == FIT_ANCHORED)
+		return false;
+	for (const uint8_t *at = name.data + next;
+	     (at = memchr(at, byte, name.size - (size_t)(at - name.data))); at++) {
+		fit->at = (size_t)(at - name.data) + 1 - fit->length;
+		if (memcmp(name.data + fit->at, walk->key + end - fit->length, fit->length) == 0)
+			return true;
+	}
+	return false;
+}
+
+static bool key_matches(const struct walk *walk, struct fit fit)
+{
+	if (!walk->name.data)
+		return true;
+	if (fit.kind == FIT_ANCHORED)
+		return fit.length == walk->name.size;
+
+	/* What precedes the first wildcard has matched already, backslashes and all. */
+	size_t literal = strcspn(walk->key, WILDCARDS);
+
+	return fnmatch(walk->key + literal, (const char *)walk->name.data + literal, 0) == 0;
+}
+
+static int descend(struct walk *walk, uint32_t reference, size_t length, struct fit fit,
+		   unsigned depth)
+{
+	struct node node;
+	int status = read_node(walk, reference, &node);
+
+	if (status < 0)
+		return status;
+	if (depth > LIMIT_TRIE_DEPTH || node.prefix.size > LIMIT_NAME_BYTES - length)
+		return damaged(walk);
+	for (size_t i = 0; i < node.prefix.size; i++) {
+		walk->key[length++] = (char)node.prefix.data[i];
+		if (!extend(walk, &fit, length))
+			return 0;
+	}
+	walk->key[length] = '\0';
+	if (node.values && key_matches(walk, fit))
+		status = visit_values(walk, node.values, walk->key);
+	if (node.children && length == LIMIT_NAME_BYTES)
+		return damaged(walk);
+
+	/* Until the first wildcard, only four children can matter. */
+	bool anchored = fit.kind == FIT_ANCHORED;
+	const uint8_t few[] = { '*', '?', '[', anchored ? walk->name.data[length] : 0 };
+	unsigned count = anchored ? 3 + !strchr(WILDCARDS, few[3]) : node.last + 1 - node.first;
+
+	for (unsigned i = 0; i < count && status == 0; i++) {
+		unsigned byte = anchored ? few[i] : node.first + i;
+		uint32_t child = child_of(&node, byte);
+		struct fit further = fit;
+
+		walk->key[length] = (char)byte;
+		if (child && extend(walk, &further, length + 1))
+			status = descend(walk, child, length + 1, further, depth + 1);
+	}
+	return status;
+}
+
+/* Leaves @key alone, which is large and need not be zeroed. */
+static void walk_start(struct walk *walk, struct trie *trie, modrig_entry_fn visit, void *data,
+		       struct modrig_error *err)
+{
+	walk->trie = trie;
+	walk->budget = trie->size;
+	walk->err = err;
+	walk->visit = visit;
+	walk->data = data;
+	walk->name = (struct bytes){ 0 };
+}
+
+static int read_header(struct trie *trie, struct modrig_error *err)
+{
+	struct walk walk;
+
+	walk_start(&walk, trie, NULL, NULL, err);
+
+	int status = need(&walk, 0, TRIE_HEADER_BYTES);
+
+	if (status < 0)
+		return status;
+	if (load_u32(trie->data, true) != TRIE_MAGIC ||
+	    load_u32(trie->data + 4, true) >> 16 != TRIE_VERSION >> 16)
+		return fail(err, EBADMSG, "%s is not a module index", trie->source.name);
+	trie->root = load_u32(trie->data + 8, true);
+	if (!(trie->root & ~TRIE_OFFSET_MASK) && trie->root != trie->size)
+		return damaged(&walk);
+	return 0;
+}
+
+int trie_open(const struct source *source, struct trie **out, struct modrig_error *err)
+{
+	if (source->size > LIMIT_TEXT_BYTES)
+		return fail(err, EBADMSG, "%s is too large for a module index", source->name);
+
+	size_t size = (size_t)source->size;
+	struct trie *trie =
+		calloc(1, sizeof(*trie) + (size / PAGE_BYTES + 1) * sizeof(atomic_uint));
+
+	if (!trie)
+		return fail_memory(err);
+	trie->source = *source;
+	trie->size = size;
+	trie->root = TRIE_HEADER_BYTES;
+	trie->data = malloc(size + 1);
+	pthread_mutex_init(&trie->lock, NULL);
+
+	int status = !trie->data ? fail_memory(err) : size ? read_header(trie, err) : 0;
+
+	if (status < 0)
+		trie_close(trie);
+	else
+		*out = trie;
+	return status;
+}
+
+void trie_close(struct trie *trie)
+{
+	if (trie) {
+		pthread_mutex_destroy(&trie->lock);
+		free(trie->data);
+	}
+	free(trie);
+}
+
+struct collector {
+	struct arena *arena;
+	struct list *values;
+	struct modrig_error *err;
+};
+
+static int collect(void *data, const char *key, const char *value, uint32_t priority)
+{
+	struct collector *collector = data;
+
+	(void)key;
+	if (!trie_values_add(collector->arena, collector->values, value, priority))
+		return fail_memory(collector->err);
+	return 0;
+}
+
+int trie_find(struct trie *trie, const char *key, struct arena *arena, struct list *values,
+	      struct modrig_error *err)
+{
+	struct collector collector = { arena, values, err };
+	struct walk walk;
+	struct node node;
+
+	walk_start(&walk, trie, collect, &collector, err);
+	for (uint32_t reference = trie->root; reference;
+	     reference = child_of(&node, (uint8_t)*key++)) {
+		int status = read_node(&walk, reference, &node);
+
+		if (status < 0 ||
+		    strncmp(key, (const char *)node.prefix.data, node.prefix.size) != 0)
+			return status;
+		key += node.prefix.size;
+		if (!*key)
+			return node.values ? visit_values(&walk, node.values, key) : 0;
+	}
+	return 0;
+}
+
+int trie_match(struct trie *trie, const char *name, struct arena *arena, struct list *values,
+	       struct modrig_error *err)
+{
+	struct collector collector = { arena, values, err };
+	struct walk walk;
+
+	walk_start(&walk, trie, collect, &collector, err);
+	walk.name = bytes_of(name);
+
+	int status = descend(&walk, trie->root, 0, (struct fit){ FIT_ANCHORED, 0, 0 }, 0);
+
+	trie_values_sort(values);
+	return status;
+}
+
+int trie_each(struct trie *trie, modrig_entry_fn visit, void *data, struct modrig_error *err)
+{
+	struct walk walk;
+	int status = trie->size ? read_pages(trie, 0, (trie->size - 1) / PAGE_BYTES, err) : 0;
+
+	walk_start(&walk, trie, visit, data, err);
+	return status < 0 ? status
+			  : descend(&walk, trie->root, 0, (struct fit){ FIT_UNKNOWN, 0, 0 }, 0);
+}
+
+bool trie_values_add(struct arena *arena, struct list *values, const char *text, uint32_t priority)
+{
+	struct trie_value *value = arena_new(arena, struct trie_value);
+
+	if (value)
+		*value = (struct trie_value){ text, priority, values->count };
+	return list_add(arena, values, value);
+}
+
+static int compare_values(const void *left, const void *right)
+{
+	const struct trie_value *a = *(const struct trie_value *const *)left;
+	const struct trie_value *b = *(const struct trie_value *const *)right;
+
+	if (a->priority != b->priority)
+		return a->priority < b->priority ? -1 : 1;
+	return (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+void trie_values_sort(struct list *values)
+{
+	list_sort(values, compare_values);
+}
