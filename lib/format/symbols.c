@@ -84,8 +84,11 @@ static int read_names(const struct elf *elf, const struct elf_symtab *symtab, st
 			add(elf->arena, &out->exports, name);
 		} else if ((name = described_export(&symbol, "__crc_"))) {
 			add(elf->arena, &with_crc, name);
+		} else if (symbol.section == ELF_COMMON && !str_after(symbol.name, "__gnu_lto")) {
+			out->common = symbol.name;
 		}
 	}
+	out->undefined_count = out->imports.count;
 	/* kmod lists exports in the order of their CRCs, and so do we if none lacks one. */
 	if (with_crc.count >= out->exports.count)
 		out->exports = with_crc;

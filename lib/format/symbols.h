@@ -9,6 +9,8 @@ struct symbols {
 	struct list exports;
 	struct list imports;
 	struct list versions;
+	size_t undefined_count; /* The imports after these are named only by a version. */
+	const char *common;     /* A COMMON symbol, which no kernel accepts; or NULL. */
 };
 
 /* The names of exports and imports, and whether an import is weak: all that an index needs. */
