@@ -70,6 +70,11 @@ struct modrig_finding {
 	const char *advice; /* The next step, or NULL. */
 };
 
+struct modrig_findings {
+	size_t count;
+	const struct modrig_finding *const *items;
+};
+
 /** Receives findings, which last for the call. It must not use the tree that reports. */
 typedef void (*modrig_report_fn)(void *data, const struct modrig_finding *finding);
 
