@@ -26,6 +26,7 @@ UNINSTALL_HOOKS =
 
 include lib/local.am
 include cli/local.am
+include modrig/local.am
 include scripts/local.am
 
 install-exec-hook: $(INSTALL_EXEC_HOOKS)

@@ -50,6 +50,20 @@ bool cli_is_quiet(void);
 /* Writes text from a module or a file; on a terminal, control characters are made visible. */
 void cli_print(const char *text);
 
+/* The same for text that must stay on one line: they are made visible wherever it goes. */
+void cli_print_inline(const char *text);
+
+/* The length of the character at @text, or 0 if it is a control or not UTF-8. */
+size_t cli_printable_length(const char *text);
+
+/* "error", "warning" or "note". */
+static inline const char *cli_level_name(enum modrig_level level)
+{
+	return level == MODRIG_LEVEL_ERROR     ? "error"
+	       : level == MODRIG_LEVEL_WARNING ? "warning"
+					       : "note";
+}
+
 /* Whether @stream is a terminal that wants colour. */
 bool cli_use_colour(FILE *stream);
 

@@ -52,12 +52,17 @@ bool cli_use_colour(FILE *stream)
 	       isatty(fileno(stream));
 }
 
-/* The length of the character at @at, or 0 if it is a control or not UTF-8. */
-static size_t printable_length(const unsigned char *at)
+size_t cli_printable_length(const char *text)
 {
+	const unsigned char *at = (const unsigned char *)text;
+
 	if (at[0] < 0x80)
 		return at[0] >= ' ' && at[0] != 0x7f;
 	if (at[0] < 0xc2 || at[0] > 0xf4 || (at[0] == 0xc2 && at[1] < 0xa0))
+		return 0;
+	/* Overlong forms, surrogates, and what lies beyond Unicode. */
+	if ((at[0] == 0xe0 && at[1] < 0xa0) || (at[0] == 0xed && at[1] > 0x9f) ||
+	    (at[0] == 0xf0 && at[1] < 0x90) || (at[0] == 0xf4 && at[1] > 0x8f))
 		return 0;
 
 	size_t length = at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
@@ -75,7 +80,7 @@ static const char *make_visible(char *to, size_t size, const char *text, const c
 	const char *last = to + size - sizeof("\\xff");
 
 	while (*text && to <= last) {
-		size_t length = strchr(allowed, *text) ? 1 : printable_length((const void *)text);
+		size_t length = strchr(allowed, *text) ? 1 : cli_printable_length(text);
 
 		if (length) {
 			memcpy(to, text, length);
@@ -89,19 +94,31 @@ static const char *make_visible(char *to, size_t size, const char *text, const c
 	return text;
 }
 
+static void print_visible(const char *text, const char *allowed)
+{
+	char piece[256];
+
+	while (*text) {
+		text = make_visible(piece, sizeof(piece), text, allowed);
+		fputs(piece, stdout);
+	}
+}
+
 void cli_print(const char *text)
 {
 	static int is_terminal = -1;
-	char piece[256];
 
 	if (is_terminal < 0)
 		is_terminal = isatty(STDOUT_FILENO);
-	if (!is_terminal)
+	if (is_terminal)
+		print_visible(text, "\t\n");
+	else
 		fputs(text, stdout);
-	while (is_terminal && *text) {
-		text = make_visible(piece, sizeof(piece), text, "\t\n");
-		fputs(piece, stdout);
-	}
+}
+
+void cli_print_inline(const char *text)
+{
+	print_visible(text, "");
 }
 
 void cli_message(enum cli_level level, const char *format, ...)

@@ -450,6 +450,60 @@ MODRIG_API int modrig_delete(struct modrig_tree *tree, const char *name,
 
 /* ---- Module information ---------------------------------------------------------------------- */
 
+struct modrig_field {
+	const char *key, *value;
+};
+
+struct modrig_fields {
+	size_t count;
+	const struct modrig_field *const *items;
+};
+
+/** A parameter that a module declares. */
+struct modrig_parameter {
+	const char *name;
+	const char *type;        /* Such as "int" or "array of charp"; NULL if not stated. */
+	const char *description; /* Or NULL. */
+};
+
+struct modrig_parameters {
+	size_t count;
+	const struct modrig_parameter *const *items;
+};
+
+struct modrig_info {
+	const char *name;
+	const char *path; /* Absolute; NULL for a built-in. */
+	/* The records in file order, then sig_id, signer, sig_key, sig_hashalgo and signature. */
+	struct modrig_fields fields;
+	/* The parm and parmtype fields once more, merged by name. */
+	struct modrig_parameters parameters;
+};
+
+MODRIG_API int modrig_image_info(struct modrig_image *image, const struct modrig_info **out,
+				 struct modrig_error *err);
+
+/** Of @module's file or else its built-in. Returns -ENOENT if it has neither. */
+MODRIG_API int modrig_module_info(struct modrig_tree *tree, const struct modrig_module *module,
+				  const struct modrig_info **out, struct modrig_error *err);
+
+/** A device node whose opening loads a module. */
+struct modrig_node {
+	const char *module;
+	const char *name; /* Below /dev. */
+	char type;        /* 'c' or 'b'. */
+	unsigned major, minor;
+};
+
+struct modrig_nodes {
+	size_t count;
+	const struct modrig_node *const *items;
+};
+
+/** The nodes in modules.devname. A missing file gives none, and a warning. */
+MODRIG_API int modrig_static_nodes(struct modrig_tree *tree, const struct modrig_nodes **out,
+				   struct modrig_error *err);
+
 /* ---- Parameters and lint --------------------------------------------------------------------- */
 
 /* ---- Checking before loading ----------------------------------------------------------------- */

@@ -22,5 +22,7 @@ struct modrig_tree {
 	struct config *config;
 	struct index *indexes[INDEX_COUNT];
 	struct survey *survey;
+	char *builtin_records; /* modules.builtin.modinfo */
+	size_t builtin_records_size;
 	bool warned_of_index;
 };

@@ -1,0 +1,72 @@
+/* The modrig command, which also answers to the name kmod: picks a subcommand. */
+#include <string.h>
+
+#include "modrig/command.h"
+
+static int help_main(int argc, char **argv);
+
+static const struct subcommand {
+	const char *name;
+	cli_tool_fn run;
+	const char *summary;
+} subcommands[] = {
+	{ "static-nodes", static_nodes_main, "list the device nodes that load a module on use" },
+	{ "help", help_main, "show this help, or a command's" },
+	{ NULL, NULL, NULL },
+};
+
+static int print_help(void)
+{
+	puts("Usage: modrig COMMAND [OPTION...] [ARGUMENT...]\n"
+	     "Examine, check and load Linux kernel modules.\n\nCommands:");
+	for (const struct subcommand *each = subcommands; each->name; each++)
+		printf("  %-14s%s\n", each->name, each->summary);
+	return cli_help("\nOptions:\n"
+			"  -V, --version  show the version\n"
+			"  -h, --help     show this help\n");
+}
+
+static int run_subcommand(int argc, char **argv)
+{
+	for (const struct subcommand *each = subcommands; each->name; each++) {
+		if (strcmp(each->name, argv[0]) == 0) {
+			optind = 0; /* Unlike 1, this also forgets the "+" of the first pass. */
+			return each->run(argc, argv);
+		}
+	}
+	cli_message(CLI_ERROR, "invalid command '%s'; see 'modrig --help'", argv[0]);
+	return EXIT_FAILURE;
+}
+
+static int help_main(int argc, char **argv)
+{
+	char option[] = "--help";
+
+	if (argc < 2 || argv[1][0] == '-')
+		return print_help();
+	return run_subcommand(2, (char *[]){ argv[1], option, NULL });
+}
+
+int modrig_main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "help", no_argument, NULL, 'h' },
+		{ "version", no_argument, NULL, 'V' },
+		{ NULL, 0, NULL, 0 },
+	};
+
+	switch (getopt_long(argc, argv, "+hV", options, NULL)) {
+	case 'h':
+		return print_help();
+	case 'V':
+		return cli_version();
+	case '?':
+		return EXIT_FAILURE;
+	default:
+		break;
+	}
+	if (optind < argc)
+		return run_subcommand(argc - optind, argv + optind);
+	cli_message(CLI_ERROR, "missing command; see 'modrig --help'");
+	return EXIT_FAILURE;
+}
