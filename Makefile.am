@@ -27,6 +27,10 @@ UNINSTALL_HOOKS =
 include lib/local.am
 include cli/local.am
 include modrig/local.am
+include insmod/local.am
+include lsmod/local.am
+include modprobe/local.am
+include rmmod/local.am
 include scripts/local.am
 
 install-exec-hook: $(INSTALL_EXEC_HOOKS)

@@ -318,6 +318,7 @@ struct modrig_step;
 
 struct modrig_link {
 	const struct modrig_step *step;
+	const struct modrig_step *from; /* The step that wants it; NULL for a request. */
 	enum modrig_reason reason;
 	const char *wanted; /* The name in the request or softdep; it may be an alias. */
 	bool required;      /* If this step fails, so does what links to it. */
@@ -333,6 +334,7 @@ struct modrig_step {
 	size_t index; /* In the plan's @steps. */
 	const char *name;
 	enum modrig_action action;
+	bool builtin;           /* Then it counts as loaded, whatever its action. */
 	const char *path;       /* Or NULL. */
 	const char *command;    /* Or NULL. */
 	const char *parameters; /* The string for the kernel, made from @settings. */
@@ -371,6 +373,7 @@ enum modrig_load_flags {
 	MODRIG_IGNORE_COMMANDS = 1 << 3, /* Drop the requested modules' commands and softdeps. */
 	MODRIG_ALLOW_PATHS = 1 << 4,     /* As MODRIG_LOOKUP_ALLOW_PATH. */
 	MODRIG_EXACT_NAMES = 1 << 5,     /* The names are modules: resolve no alias. */
+	MODRIG_RESOLVE_ONLY = 1 << 6, /* Steps have only their names, and nothing is to be done. */
 	/* For acting. */
 	MODRIG_DRY_RUN = 1 << 8,       /* Send the events, but change nothing. */
 	MODRIG_IGNORE_LOADED = 1 << 9, /* Do not ask the kernel what is loaded. */

@@ -176,6 +176,15 @@ int params_add_string(struct arena *arena, struct list *settings, const char *st
 	return status;
 }
 
+int params_add_options(struct arena *arena, struct list *settings,
+		       const struct modrig_load_options *options, struct modrig_error *err)
+{
+	int status = params_add_arguments(arena, settings, options->arguments, err);
+
+	return status < 0 ? status
+			  : params_add_string(arena, settings, options->parameters, NO_ORIGIN, err);
+}
+
 const char *params_join(struct arena *arena, const struct list *settings)
 {
 	struct text joined = { 0 };

@@ -33,6 +33,10 @@ int params_add_arguments(struct arena *arena, struct list *settings, const char 
 int params_add_string(struct arena *arena, struct list *settings, const char *string,
 		      struct modrig_origin origin, struct modrig_error *err);
 
+/* Both of the above, from a caller's options. */
+int params_add_options(struct arena *arena, struct list *settings,
+		       const struct modrig_load_options *options, struct modrig_error *err);
+
 /*
  * What someone typed in a file: also takes spaces around '=' and single quotes. A parameter that
  * makes no sense is left out with a warning. Fails only for lack of memory, which @arena records.

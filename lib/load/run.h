@@ -1,0 +1,38 @@
+/* Carrying out a plan. */
+#pragma once
+
+#include "load/actor.h"
+
+/* What has come of one step. Only the thread that takes the step changes it. */
+struct outcome {
+	bool is_taken;
+	int status;
+	/* The first goal that cannot do without it; if there is none, a failure is tolerated. */
+	const struct modrig_step *needed_by;
+	struct modrig_error *failure; /* On the heap; NULL unless it failed. */
+};
+
+struct run {
+	struct actor actor;
+	const struct modrig_plan *plan;
+	struct outcome *outcomes; /* By step index. */
+};
+
+/* Whether @step is built in or live, as far as this run is to know. */
+bool run_is_loaded(const struct run *run, const struct modrig_step *step);
+
+/*
+ * Looks at @goal before any of its steps. Returns 1 if they are to be taken, 0 if there is nothing
+ * to do, or a negative errno that has been sent as an event.
+ */
+int run_admit_goal(struct run *run, const struct modrig_goal *goal, struct modrig_error *err);
+
+/* Takes a loading step once, unless a dependency has failed; a repeat gives the same status. */
+int run_load_step(struct run *run, const struct modrig_step *step);
+
+/* Sends the event for a request that matched nothing, and returns -ENOENT. */
+int run_not_found(struct run *run, const struct modrig_request *request, struct modrig_error *err);
+
+/* The two drivers. @err is not NULL. */
+int run_loading(struct run *run, struct modrig_error *err);
+int run_removal(struct run *run, struct modrig_error *err);
