@@ -31,6 +31,7 @@ include insmod/local.am
 include lsmod/local.am
 include modprobe/local.am
 include rmmod/local.am
+include depmod/local.am
 include scripts/local.am
 
 install-exec-hook: $(INSTALL_EXEC_HOOKS)

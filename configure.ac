@@ -34,6 +34,7 @@ MODRIG_CODEC([zlib], [ZLIB], [zlib])
 MODRIG_CODEC([xz], [XZ], [liblzma >= 5.0])
 MODRIG_CODEC([zstd], [ZSTD], [libzstd >= 1.4.0])
 AC_SUBST([CODEC_PACKAGES])
+AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h was not found: install xxHash 0.8 or later])])
 
 # The kernel and every boot script expect these places, so neither follows --prefix.
 AC_ARG_WITH([module-directory],

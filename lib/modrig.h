@@ -98,6 +98,8 @@ struct modrig_tree_options {
 	/* Without a receiver there are no warnings, and no work is done to explain a failure. */
 	modrig_report_fn report;
 	void *report_data;
+	/* Where kernels keep their modules, in place of /lib/modules. */
+	const char *module_directory;
 };
 
 /**
@@ -512,6 +514,36 @@ MODRIG_API int modrig_static_nodes(struct modrig_tree *tree, const struct modrig
 /* ---- Checking before loading ----------------------------------------------------------------- */
 
 /* ---- Writing indexes ------------------------------------------------------------------------- */
+
+struct modrig_depmod_options {
+	size_t size;
+	const char *const *config; /* Files and directories to read in place of depmod.d. */
+	const char *const *files;  /* Absolute paths to index in place of the tree's modules. */
+	const char *output;        /* A directory to make and write in, in place of the tree's. */
+	const char *symvers;       /* The kernel's exports, from a Module.symvers ... */
+	const char *system_map;    /* ... or else from a System.map. */
+	unsigned threads;          /* Default: one for each CPU. */
+	char symbol_prefix;        /* Dropped from the front of symbols. */
+	bool only_if_stale;        /* Do nothing if no module has come, gone or changed. */
+	bool report_unknown;       /* Warn of imports that nothing exports in that version. */
+	bool report_duplicates;    /* Warn of an alias that a module repeats. */
+	bool strict;               /* Fail for those imports, a corrupt module or unmet depends=. */
+	bool no_cache;             /* Ignore the cache that depmod(8) describes. */
+
+	/* Each may be NULL, and is called on the caller's thread with @data. */
+	void (*print)(void *data, const char *text); /* Takes the text indexes: none is written. */
+	void (*dependency)(void *data, const char *path, const char *symbol, const char *owner);
+	void (*progress)(void *data, uint64_t done, uint64_t total); /* Ends with the two equal. */
+	void *data;
+};
+
+/**
+ * Write the indexes of @tree's modules; open another tree to use them. None is replaced until all
+ * are on disk, and runs on one directory take turns. A corrupt module is reported, and listed
+ * without dependencies. Returns -ELOOP for a dependency cycle.
+ */
+MODRIG_API int modrig_depmod(struct modrig_tree *tree, const struct modrig_depmod_options *options,
+			     struct modrig_error *err);
 
 /* ---- Booting: coldplug, autoload and bundles ------------------------------------------------- */
 

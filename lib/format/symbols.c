@@ -116,6 +116,15 @@ static void add_version(const struct elf *elf, struct list *versions, const char
 	}
 }
 
+size_t symbols_count_versions(const struct elf *elf)
+{
+	size_t extended = elf_find(elf, "__version_ext_crcs");
+	size_t index = extended ? extended : elf_find(elf, "__versions");
+	uint64_t size = index ? elf_section(elf, index).size : 0;
+
+	return (size_t)(size / (extended ? sizeof(uint32_t) : VERSION_ENTRY_BYTES));
+}
+
 static int read_versions(const struct elf *elf, struct list *versions, struct modrig_error *err)
 {
 	size_t extended = elf_find(elf, "__version_ext_crcs");

@@ -18,3 +18,6 @@ int symbols_read_names(const struct elf *elf, struct symbols *out, struct modrig
 
 /* Also every CRC, licence and namespace, the version table, and imports that only it names. */
 int symbols_read_all(const struct elf *elf, struct symbols *out, struct modrig_error *err);
+
+/* The length of the version table, without reading it. */
+size_t symbols_count_versions(const struct elf *elf);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -141,4 +142,21 @@ int directory_list(const char *path, struct arena *arena, struct list *names,
 
 	list_sort_strings(names);
 	return status;
+}
+
+int directory_make(const char *path, unsigned mode, struct modrig_error *err)
+{
+	char part[PATH_MAX];
+	size_t length = strlen(path);
+
+	if (length >= sizeof(part))
+		return fail_system(err, ENAMETOOLONG, path);
+	for (size_t end = 1; end <= length; end++) {
+		if (path[end] != '/' && path[end] != '\0')
+			continue;
+		*(char *)mempcpy(part, path, end) = '\0';
+		if (mkdir(part, (mode_t)mode) < 0 && errno != EEXIST)
+			return fail_errno(err, part);
+	}
+	return 0;
 }

@@ -32,6 +32,9 @@ int directory_read(int fd, const char *name, struct arena *arena, struct list *n
 int directory_list(const char *path, struct arena *arena, struct list *names,
 		   struct modrig_error *err);
 
+/* Makes the directory @path, and those above it, unless they exist. */
+int directory_make(const char *path, unsigned mode, struct modrig_error *err);
+
 /* Whether a negative errno says that a path names nothing. */
 static inline bool file_is_absent(int status)
 {

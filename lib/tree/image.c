@@ -52,6 +52,16 @@ int image_open_memory(struct modrig_image *image, const char *name, struct bytes
 	return begin(image, source_of_memory(name, data), err);
 }
 
+int image_read_file(struct modrig_image *image, struct bytes *out, struct modrig_error *err)
+{
+	int status = image->stored.data ? 0
+					: source_read(&image->file, 0, image->file.size,
+						      &image->arena, &image->stored, err);
+
+	*out = image->stored;
+	return status;
+}
+
 int image_decode(struct modrig_image *image, struct modrig_error *err)
 {
 	const struct source *file = &image->file;
@@ -62,7 +72,7 @@ int image_decode(struct modrig_image *image, struct modrig_error *err)
 		return 0;
 	image->contents = *file;
 	if (image->codec != CODEC_NONE) {
-		int status = source_read(file, 0, file->size, &image->arena, &compressed, err);
+		int status = image_read_file(image, &compressed, err);
 
 		if (status == 0)
 			status = decoder_run(&image->decoder, file->name, compressed, err);

@@ -14,6 +14,7 @@ struct modrig_image {
 	struct source file;
 	struct bytes head;
 	enum codec codec;
+	struct bytes stored; /* After image_read_file(). */
 
 	/* After image_decode(): the ELF file with any signature. */
 	bool is_decoded;
@@ -31,6 +32,9 @@ int image_open(struct modrig_image *image, int directory, const char *path,
 /* The same for data that the caller holds, or has put in the image's arena. */
 int image_open_memory(struct modrig_image *image, const char *name, struct bytes data,
 		      struct modrig_error *err);
+
+/* The whole file as it is stored, which is read once. */
+int image_read_file(struct modrig_image *image, struct bytes *out, struct modrig_error *err);
 
 /* Each does the steps before it as needed, and nothing when repeated. */
 int image_decode(struct modrig_image *image, struct modrig_error *err);

@@ -71,7 +71,9 @@ static int choose_directory(struct modrig_tree *tree, const struct modrig_tree_o
 	if (!tree->root)
 		status = path_absolute(arena, base, &base, err);
 
-	const char *modules = arena_join(arena, base, MODULE_DIRECTORY);
+	const char *inner =
+		options->module_directory ? options->module_directory : MODULE_DIRECTORY;
+	const char *modules = arena_join(arena, base, *inner == '/' ? "" : "/", inner);
 
 	if (status == 0 && !tree->release)
 		status = choose_release(tree, modules, err);

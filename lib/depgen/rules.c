@@ -1,0 +1,241 @@
+#include "depgen/rules.h"
+
+#include <regex.h>
+
+#include "base/limits.h"
+#include "base/str.h"
+#include "format/name.h"
+#include "tree/conf_files.h"
+
+#define SEARCH_REST "built-in"
+#define SEARCH_EXTERNAL "external"
+
+struct reader {
+	const struct modrig_tree *tree;
+	struct conf_search search;
+	struct arena *arena;
+	struct depmod_rules *rules;
+	struct table included;
+	unsigned depth;
+};
+
+enum keyword {
+	SEARCH,
+	OVERRIDE,
+	EXTERNAL,
+	EXCLUDE,
+	INCLUDE,
+	MAKE_MAP_FILES
+};
+
+static const char *const keywords[] = { "search",  "override",       "external", "exclude",
+					"include", "make_map_files", NULL };
+
+static const struct {
+	unsigned count; /* 0 for a list. */
+	const char *names;
+} arguments[] = {
+	[SEARCH] = { 0, "a subdirectory" },
+	[OVERRIDE] = { 3, "a module, a kernel release and a subdirectory" },
+	[EXTERNAL] = { 2, "a kernel release and a directory" },
+	[EXCLUDE] = { 0, "a name" },
+	[INCLUDE] = { 1, "a file or directory" },
+	[MAKE_MAP_FILES] = { 1, "yes or no" },
+};
+
+static int read_files(struct reader *reader, const struct list *files, struct modrig_error *err);
+
+static char *without_final_slashes(char *path)
+{
+	for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--)
+		path[end - 1] = '\0';
+	return path;
+}
+
+static bool release_matches(struct reader *reader, const char *pattern, struct modrig_origin origin)
+{
+	regex_t expression;
+
+	if (str_equal(pattern, "*"))
+		return true;
+
+	int result = regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB);
+
+	if (result == 0) {
+		result = regexec(&expression, reader->tree->release, 0, NULL, 0);
+		regfree(&expression);
+	} else if (result != REG_ESPACE) {
+		report_warning(&reader->tree->reporter, "bad-line", origin,
+			       "ignoring this line: '%s' is neither * nor a regular expression",
+			       pattern);
+	}
+	reader->arena->failed |= result == REG_ESPACE;
+	return result == 0;
+}
+
+static void add_override(struct reader *reader, const char *name, char *subdirectory)
+{
+	size_t *number = arena_new(reader->arena, size_t);
+
+	if (!number)
+		return;
+	*number = ++reader->rules->override_count;
+	table_put(reader->arena, &reader->rules->overrides,
+		  arena_join(reader->arena, without_final_slashes(subdirectory), "/", name),
+		  number);
+}
+
+static void add_external(struct reader *reader, char *directory, struct modrig_origin origin)
+{
+	if (directory[0] != '/')
+		report_warning(&reader->tree->reporter, "bad-line", origin,
+			       "ignoring this line: '%s' is not an absolute path", directory);
+	else if (!list_has_string(&reader->rules->externals, without_final_slashes(directory)))
+		list_add(reader->arena, &reader->rules->externals, directory);
+}
+
+static int include(struct reader *reader, const char *path, struct modrig_origin origin,
+		   struct modrig_error *err)
+{
+	struct list files = { 0 };
+
+	if (reader->depth >= LIMIT_INCLUDE_DEPTH) {
+		report_warning(&reader->tree->reporter, "include-depth", origin,
+			       "ignoring an include more than %u deep", LIMIT_INCLUDE_DEPTH);
+		return 0;
+	}
+
+	int status = conf_files_include(&reader->search, path, origin, reader->arena, &files, err);
+
+	reader->depth++;
+	if (status == 0)
+		status = read_files(reader, &files, err);
+	reader->depth--;
+	return status;
+}
+
+static int apply(struct reader *reader, enum keyword keyword, const struct list *words,
+		 struct modrig_origin origin, struct modrig_error *err)
+{
+	struct depmod_rules *rules = reader->rules;
+
+	if (keyword == INCLUDE)
+		return include(reader, words->items[0], origin, err);
+	if (keyword == OVERRIDE && release_matches(reader, words->items[1], origin))
+		add_override(reader, words->items[0], words->items[2]);
+	if (keyword == EXTERNAL && release_matches(reader, words->items[0], origin))
+		add_external(reader, words->items[1], origin);
+	if (keyword == SEARCH || keyword == EXCLUDE) {
+		LIST_EACH(char *, word, words)
+			list_add(reader->arena,
+				 keyword == SEARCH ? &rules->searches : &rules->excludes,
+				 without_final_slashes(word));
+	}
+	return 0;
+}
+
+static int take_line(void *data, char *line, struct modrig_origin origin, struct modrig_error *err)
+{
+	struct reader *reader = data;
+	const struct reporter *reporter = &reader->tree->reporter;
+	const char *first = line_word(&line);
+	int keyword = line_keyword(first, keywords);
+	struct list words = { 0 };
+
+	if (keyword < 0) {
+		report_warning(reporter, "bad-line", origin, "ignoring bad line starting with '%s'",
+			       first);
+		return 0;
+	}
+	for (const char *word; (word = line_word(&line));) {
+		if (!list_add(reader->arena, &words, arena_strdup(reader->arena, word)))
+			return fail_memory(err);
+	}
+
+	unsigned wanted = arguments[keyword].count;
+
+	if (!words.count || words.count < wanted) {
+		report_warning(reporter, "bad-line", origin, "ignoring this line: %s needs %s",
+			       keywords[keyword], arguments[keyword].names);
+		return 0;
+	}
+	if (wanted && words.count > wanted)
+		report_warning(reporter, "extra-words", origin,
+			       "ignoring the words from '%s' on: %s takes %s",
+			       (const char *)words.items[wanted], keywords[keyword],
+			       arguments[keyword].names);
+	return apply(reader, (enum keyword)keyword, &words, origin, err);
+}
+
+static int read_files(struct reader *reader, const struct list *files, struct modrig_error *err)
+{
+	static const struct line_syntax syntax = { .keywords = keywords };
+	int status = 0;
+
+	for (size_t i = 0; i < files->count && status == 0; i++) {
+		const struct conf_file *file = files->items[i];
+
+		/* Once each, so that files that include one another cannot multiply the work. */
+		if (file->status == CONF_USED &&
+		    table_add(reader->arena, &reader->included, file->real_path))
+			status = conf_file_read(file, &syntax, &reader->tree->reporter, take_line,
+						reader, err);
+	}
+	return status;
+}
+
+int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, struct arena *arena,
+		      struct depmod_rules *rules, struct modrig_error *err)
+{
+	struct reader reader = {
+		.tree = tree,
+		.search = { .root = tree->root,
+			    .directory = "depmod.d",
+			    .legacy_file = "/etc/depmod.conf",
+			    .paths = paths,
+			    .reporter = &tree->reporter },
+		.arena = arena,
+		.rules = rules,
+	};
+	struct list files = { 0 };
+	int status = conf_files_find(&reader.search, arena, &files, err);
+
+	if (status == 0)
+		status = read_files(&reader, &files, err);
+	if (!rules->searches.count)
+		list_add(arena, &rules->searches, "updates");
+	return status < 0 ? status : arena_check(arena, err);
+}
+
+/* The position of the first of @directories that holds @path, or else their count. */
+static size_t find_directory(const struct list *directories, const char *path)
+{
+	size_t at = 0;
+
+	for (; at < directories->count; at++) {
+		const char *rest = str_after(path, directories->items[at]);
+
+		if (rest && *rest == '/')
+			break;
+	}
+	return at;
+}
+
+int64_t depmod_rules_rank(const struct depmod_rules *rules, const char *path)
+{
+	const char *suffix = name_suffix(path);
+	const size_t *override =
+		suffix ? table_find(&rules->overrides, path, (size_t)(suffix - path)) : NULL;
+	bool is_external = path[0] == '/';
+
+	if (override)
+		return -(int64_t)*override;
+
+	/* A keyword is looked for as if it were a directory. */
+	size_t place = find_directory(&rules->searches, is_external ? SEARCH_EXTERNAL "/" : path);
+	size_t among_externals = is_external ? 1 + find_directory(&rules->externals, path) : 0;
+
+	if (place == rules->searches.count)
+		place = find_directory(&rules->searches, SEARCH_REST "/");
+	return (int64_t)place << 32 | (int64_t)among_externals;
+}

@@ -1,0 +1,21 @@
+/* depmod.d: where to look for modules, and which of two with one name to take. */
+#pragma once
+
+#include "base/table.h"
+#include "tree/tree.h"
+
+/* Only lines that apply to the tree's release are kept. */
+struct depmod_rules {
+	struct list searches;   /* Subdirectories and the two keywords, best first. */
+	struct list externals;  /* Absolute directories, best first. */
+	struct list excludes;   /* Names. */
+	struct table overrides; /* From "SUBDIRECTORY/NAME" to the size_t number of its rule. */
+	size_t override_count;
+};
+
+/* Reads @paths or, if that is NULL, the standard places, into the zeroed @rules. */
+int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, struct arena *arena,
+		      struct depmod_rules *rules, struct modrig_error *err);
+
+/* Of two files with one module name, the one whose @path has the lower rank is taken. */
+int64_t depmod_rules_rank(const struct depmod_rules *rules, const char *path);

@@ -1,0 +1,187 @@
+#include "base/limits.h"
+#include "base/str.h"
+#include "depgen/depgen.h"
+#include "depgen/rules.h"
+#include "format/name.h"
+#include "sys/file.h"
+#include "sys/path.h"
+#include "tree/walk.h"
+
+#define UNPLACED UINT32_MAX
+
+struct scan {
+	struct depgen *run;
+	struct depmod_rules rules;
+	struct arena scratch;
+	struct list found;
+	struct table by_name;
+	struct modrig_error *err;
+};
+
+static bool is_better(const struct depmod_rules *rules, const char *path, const char *rival)
+{
+	int64_t rank = depmod_rules_rank(rules, path);
+	int64_t rival_rank = depmod_rules_rank(rules, rival);
+
+	return rank != rival_rank ? rank < rival_rank : strcmp(path, rival) < 0;
+}
+
+static void consider(struct scan *scan, const char *path, const char *file)
+{
+	struct depgen *run = scan->run;
+	const char *name = path && file ? name_of_module(&run->arena, path) : NULL;
+
+	/* Such as the "._x.ko" that macOS leaves beside "x.ko". */
+	if (!name || !*name)
+		return;
+	if (!text_is_plain(path, "\t:") || !text_is_plain(name, " \\")) {
+		depgen_report(&run->tree->reporter, ERROR, "bad-path", name,
+			      "ignoring %s: an index cannot hold a control character or colon in a "
+			      "path, nor a space or backslash in a name",
+			      path);
+		run->fault_count++;
+		return;
+	}
+
+	void **place = table_place(&scan->scratch, &scan->by_name, name, strlen(name));
+
+	if (!place)
+		return;
+
+	struct depgen_module *module = *place;
+
+	if (!module) {
+		module = *place = arena_new(&run->arena, struct depgen_module);
+		if (!list_add(&scan->scratch, &scan->found, module))
+			return;
+	} else if (!is_better(&scan->rules, path, module->path)) {
+		return;
+	}
+	*module = (struct depgen_module){
+		.name = name, .path = path, .file = file, .index = UNPLACED
+	};
+}
+
+/* A file inside the module directory is known by its relative path, however it was found. */
+static void consider_absolute(struct scan *scan, const char *path, const char *file)
+{
+	const char *inside = file ? str_after(file, scan->run->tree->directory) : NULL;
+
+	if (inside && *inside == '/')
+		path = file = inside + strspn(inside, "/");
+	consider(scan, path, file);
+}
+
+static int scan_operands(struct scan *scan, const char *const *files)
+{
+	for (; *files; files++) {
+		if (**files != '/')
+			return fail(scan->err, EINVAL, "%s: not absolute path.", *files);
+		consider_absolute(scan, *files, *files);
+	}
+	return 0;
+}
+
+static int scan_external(struct scan *scan, const char *directory)
+{
+	struct depgen *run = scan->run;
+	struct arena *arena = &run->arena;
+	const char *real = path_in_root(arena, run->tree->root, directory);
+	struct modrig_error problem;
+	struct list paths = { 0 };
+
+	if (!real)
+		return fail_memory(scan->err);
+
+	int status = walk_modules(real, &scan->rules.excludes, &run->tree->reporter, arena, &paths,
+				  &problem);
+
+	if (status < 0)
+		return file_is_absent(status) ? 0 : fail_with(scan->err, &problem);
+	LIST_EACH(const char *, path, &paths)
+		consider_absolute(scan, arena_join(arena, directory, "/", path),
+				  arena_join(arena, real, "/", path));
+	return 0;
+}
+
+static int scan_directories(struct scan *scan)
+{
+	struct depgen *run = scan->run;
+	struct list paths = { 0 };
+	int status = depmod_rules_read(run->tree, run->options.config, &scan->scratch, &scan->rules,
+				       scan->err);
+
+	if (status == 0)
+		status = walk_modules(run->tree->directory, &scan->rules.excludes,
+				      &run->tree->reporter, &run->arena, &paths, scan->err);
+	if (status < 0)
+		return status;
+	table_reserve(&scan->scratch, &scan->by_name, paths.count);
+	LIST_EACH(const char *, path, &paths)
+		consider(scan, path, path);
+	for (size_t i = 0; i < scan->rules.externals.count && status == 0; i++)
+		status = scan_external(scan, scan->rules.externals.items[i]);
+	return status;
+}
+
+static void place(struct depgen *run, struct depgen_module *module)
+{
+	module->index = (uint32_t)run->modules.count;
+	list_add(&run->arena, &run->modules, module);
+}
+
+/* modules.order names a file without its compression suffix. */
+static struct depgen_module *find_listed(struct scan *scan, const char *line)
+{
+	const char *name = name_of_module(&scan->scratch, line);
+	struct depgen_module *module = name ? table_get(&scan->by_name, name) : NULL;
+	const char *rest = module ? str_after(module->path, line) : NULL;
+
+	return rest && str_ends_with(line, ".ko") && (!*rest || *rest == '.') ? module : NULL;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+	return strcmp((*(const struct depgen_module *const *)a)->path,
+		      (*(const struct depgen_module *const *)b)->path);
+}
+
+static int put_in_order(struct scan *scan)
+{
+	struct depgen *run = scan->run;
+	struct list unlisted = { 0 };
+	char *lines = NULL;
+	int status = depgen_read_input(run->tree, "modules.order", &run->tree->reporter,
+				       &scan->scratch, &lines, NULL, scan->err);
+
+	for (const char *line; (line = depgen_next_line(&lines));) {
+		struct depgen_module *module = find_listed(scan, line);
+
+		if (module && module->index == UNPLACED)
+			place(run, module);
+	}
+	LIST_EACH(struct depgen_module *, module, &scan->found) {
+		if (module->index == UNPLACED)
+			list_add(&scan->scratch, &unlisted, module);
+	}
+	list_sort(&unlisted, compare_paths);
+	LIST_EACH(struct depgen_module *, module, &unlisted)
+		place(run, module);
+	return status;
+}
+
+int depgen_scan(struct depgen *run, struct modrig_error *err)
+{
+	struct scan scan = { .run = run, .err = err };
+	int status = run->options.files ? scan_operands(&scan, run->options.files)
+					: scan_directories(&scan);
+
+	if (status == 0 && scan.found.count > LIMIT_MODULES)
+		status = fail(err, EFBIG, "more than the limit of %u modules", LIMIT_MODULES);
+	if (status == 0 && !scan.scratch.failed)
+		status = put_in_order(&scan);
+	if (status == 0 && (scan.scratch.failed || run->arena.failed))
+		status = fail_memory(err);
+	arena_release(&scan.scratch);
+	return status;
+}

@@ -1,0 +1,148 @@
+#include "sys/replace.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sys/file.h"
+
+/* A private file, because any user could lock the directory itself and stall root for ever. */
+#define LOCK_NAME ".modrig-lock"
+
+struct temporary_name {
+	char text[NAME_MAX + 1];
+};
+
+/* Hidden, so that scripts that copy modules.* never take one. */
+static struct temporary_name temporary_name(const struct replacement_file *file)
+{
+	struct temporary_name name;
+
+	snprintf(name.text, sizeof(name.text), ".%s.new", file->name);
+	return name;
+}
+
+static int cannot(const char *verb, const struct replacement *set, const char *name, int code,
+		  struct modrig_error *err)
+{
+	return fail(err, code, "cannot %s %s/%s: %s", verb, set->directory, name, strerror(code));
+}
+
+/* Returns 0, an errno, or ENOENT if the holder before us has removed the file that we locked. */
+static int lock_file(const struct replacement *set, int fd)
+{
+	struct stat held;
+	struct stat named;
+
+	while (flock(fd, LOCK_EX | (set->expendable ? LOCK_NB : 0)) < 0) {
+		if (errno != EINTR)
+			return errno;
+	}
+	if (fstat(fd, &held) < 0 || fstatat(set->directory_fd, LOCK_NAME, &named, 0) < 0)
+		return errno;
+	return held.st_ino == named.st_ino ? 0 : ENOENT;
+}
+
+static int take_lock(struct replacement *set, struct modrig_error *err)
+{
+	int code;
+
+	do {
+		set->lock_fd = openat(set->directory_fd, LOCK_NAME,
+				      O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+		if (set->lock_fd < 0)
+			return cannot("create", set, LOCK_NAME, errno, err);
+		code = lock_file(set, set->lock_fd);
+		if (code)
+			close(set->lock_fd);
+	} while (code == ENOENT);
+	return code ? cannot("lock", set, LOCK_NAME, code, err) : 0;
+}
+
+int replacement_begin(struct replacement *set, struct modrig_error *err)
+{
+	set->directory_fd = open(set->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (set->directory_fd < 0)
+		return fail_errno(err, set->directory);
+
+	int status = take_lock(set, err);
+
+	if (status < 0) {
+		close(set->directory_fd);
+		return status;
+	}
+	set->is_locked = true;
+	for (size_t i = 0; i < set->count; i++) {
+		set->files[i].fd = -1;
+		unlinkat(set->directory_fd, temporary_name(&set->files[i]).text, 0);
+	}
+	return 0;
+}
+
+int replacement_write(struct replacement *set, size_t index, const void *data, size_t size,
+		      struct modrig_error *err)
+{
+	struct replacement_file *file = &set->files[index];
+
+	if (file->fd < 0) {
+		file->fd = openat(set->directory_fd, temporary_name(file).text,
+				  O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, set->mode);
+		if (file->fd < 0)
+			return cannot("create", set, file->name, errno, err);
+		/* Whatever the umask. A file system without modes may refuse, which is harmless. */
+		fchmod(file->fd, set->mode);
+	}
+
+	int status = file_write_all(file->fd, file->name, data, size, NULL);
+
+	if (status < 0)
+		return cannot("write", set, file->name, -status, err);
+	/* Only a hint: the disk works while we do, and one journal commit then serves all files. */
+	if (!set->expendable)
+		sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+	return 0;
+}
+
+/* EINVAL says that this file system has nothing to sync. */
+static bool sync_file(const struct replacement *set, int fd)
+{
+	return set->expendable || fsync(fd) == 0 || errno == EINVAL;
+}
+
+int replacement_commit(struct replacement *set, struct modrig_error *err)
+{
+	for (size_t i = 0; i < set->count; i++) {
+		if (!sync_file(set, set->files[i].fd))
+			return cannot("write", set, set->files[i].name, errno, err);
+	}
+	for (size_t i = 0; i < set->count; i++) {
+		struct replacement_file *file = &set->files[i];
+
+		if (renameat(set->directory_fd, temporary_name(file).text, set->directory_fd,
+			     file->name) < 0)
+			return cannot("replace", set, file->name, errno, err);
+		close(file->fd);
+		file->fd = -1;
+	}
+	return sync_file(set, set->directory_fd) ? 0 : cannot("sync", set, "", errno, err);
+}
+
+void replacement_end(struct replacement *set)
+{
+	if (!set->is_locked)
+		return;
+	for (size_t i = 0; i < set->count; i++) {
+		if (set->files[i].fd >= 0) {
+			close(set->files[i].fd);
+			unlinkat(set->directory_fd, temporary_name(&set->files[i]).text, 0);
+		}
+	}
+	unlinkat(set->directory_fd, LOCK_NAME, 0);
+	close(set->lock_fd);
+	close(set->directory_fd);
+	set->is_locked = false;
+}
