@@ -32,6 +32,7 @@ include lsmod/local.am
 include modprobe/local.am
 include rmmod/local.am
 include depmod/local.am
+include bench/local.am
 include scripts/local.am
 
 install-exec-hook: $(INSTALL_EXEC_HOOKS)
