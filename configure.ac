@@ -36,6 +36,15 @@ MODRIG_CODEC([zstd], [ZSTD], [libzstd >= 1.4.0])
 AC_SUBST([CODEC_PACKAGES])
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h was not found: install xxHash 0.8 or later])])
 
+# Only the modrig program is linked with it, for `check --cert`.
+AC_ARG_WITH([crypto], [AS_HELP_STRING([--without-crypto], [do not verify signatures])])
+have_crypto=no
+AS_IF([test "x$with_crypto" != xno], [
+	PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 1.1.0], [have_crypto=yes],
+		[AS_IF([test "x$with_crypto" = xyes], [AC_MSG_ERROR([libcrypto was not found])])])
+])
+AM_CONDITIONAL([HAVE_CRYPTO], [test "$have_crypto" = yes])
+
 # The kernel and every boot script expect these places, so neither follows --prefix.
 AC_ARG_WITH([module-directory],
 	[AS_HELP_STRING([--with-module-directory=DIR], [where kernels keep modules @<:@/lib/modules@:>@])],

@@ -513,6 +513,41 @@ MODRIG_API int modrig_static_nodes(struct modrig_tree *tree, const struct modrig
 
 /* ---- Checking before loading ----------------------------------------------------------------- */
 
+enum modrig_trust {
+	MODRIG_TRUST_GOOD,
+	MODRIG_TRUST_UNKNOWN_KEY,
+	MODRIG_TRUST_MISMATCH, /* The key is known, and the signature does not fit the contents. */
+};
+
+struct modrig_check_options {
+	size_t size;
+	/* The kernel's Module.symvers. Default: the tree's own, else System.map or /proc/kallsyms. */
+	const char *symvers;
+	/*
+	 * Verifies a detached PKCS#7 @message over @contents, in several threads at once. With it,
+	 * every module needs a good signature.
+	 */
+	enum modrig_trust (*verify)(void *data, const void *contents, size_t size,
+				    const void *message, size_t message_size);
+	void *data;
+};
+
+struct modrig_verdict {
+	bool ok;                          /* No finding is an error. */
+	size_t checked;                   /* How many module files. */
+	struct modrig_findings findings;  /* An error means that a load would fail. */
+	struct modrig_strings unverified; /* What could not be judged, and why. */
+};
+
+/**
+ * Say whether modules would load, without loading any. Each of @names is a file, judged as for
+ * insmod, or a name, judged with its dependencies and configuration as for modprobe; NULL means
+ * every module of @tree. The running kernel is consulted only if @tree is its own.
+ */
+MODRIG_API int modrig_check(struct modrig_tree *tree, const char *const *names,
+			    const struct modrig_check_options *options,
+			    const struct modrig_verdict **out, struct modrig_error *err);
+
 /* ---- Writing indexes ------------------------------------------------------------------------- */
 
 struct modrig_depmod_options {

@@ -5,6 +5,7 @@
 #include "cli/json.h"
 
 /* A subcommand's argv starts with its own name. */
+int check_main(int argc, char **argv);
 int static_nodes_main(int argc, char **argv);
 
 enum {

@@ -10,6 +10,7 @@ static const struct subcommand {
 	cli_tool_fn run;
 	const char *summary;
 } subcommands[] = {
+	{ "check", check_main, "say whether modules would load, and if not, why" },
 	{ "static-nodes", static_nodes_main, "list the device nodes that load a module on use" },
 	{ "help", help_main, "show this help, or a command's" },
 	{ NULL, NULL, NULL },

@@ -1,16 +1,284 @@
-/* Why the kernel refused to load a module. */
+/* Why the kernel refused to load a module: its errno and its log say which judges to ask. */
+#include "base/str.h"
 #include "check/diagnose.h"
-#include "check/inquiry.h"
+#include "check/judge.h"
+#include "check/parameters.h"
 #include "sys/kernel_log.h"
+#include "sys/running.h"
+#include "tree/walk.h"
+
+#define MOST_LINES_SHOWN 10U
+#define FORCED (MODRIG_FORCE_VERMAGIC | MODRIG_FORCE_MODVERSIONS)
+
+struct refusal {
+	struct trial trial;
+	const struct load_attempt *attempt;
+	struct list log;
+	const char *vermagic; /* That the kernel said it wants. */
+	const char *duplicate, *duplicate_owner;
+};
+
+/* What stands between @before and the next of @ends in @line, or NULL. */
+static char *between(struct arena *arena, const char *line, const char *before, const char *ends)
+{
+	const char *start = strstr(line, before);
+
+	if (!start)
+		return NULL;
+	start += strlen(before);
+	return arena_copy(arena, start, strcspn(start, ends));
+}
+
+static void add_complaint(struct trial *trial, const char *symbol, struct complaint complaint)
+{
+	struct arena *arena = trial->inquiry->arena;
+	struct complaint *copy = arena_new(arena, struct complaint);
+
+	/* The kernel's reason comes first, and then "Unknown symbol" whatever it was. */
+	if (copy && !table_get(&trial->complaints, symbol)) {
+		*copy = complaint;
+		table_put(arena, &trial->complaints, symbol, copy);
+	}
+}
+
+static void understand(struct refusal *refusal, const char *line)
+{
+	struct trial *trial = &refusal->trial;
+	struct arena *arena = trial->inquiry->arena;
+	const char *prefixed = str_after(line, "module ");
+	const char *own = str_after(line, trial->subject->name);
+	const char *found;
+
+	if (prefixed && (!own || *own != ':'))
+		own = str_after(prefixed, trial->subject->name);
+	if (!own || *own != ':')
+		return;
+	if ((found = between(arena, own, "about version of symbol ", " "))) {
+		if (str_equal(found, "module_layout"))
+			trial->layout_was_refused = true;
+		else
+			add_complaint(trial, found, (struct complaint){ .about_crc = true });
+	} else if ((found = between(arena, own, "uses symbol (", ")"))) {
+		add_complaint(
+			trial, found,
+			(struct complaint){ .name_space = between(arena, own, "namespace ", ",") });
+	} else if ((found = between(arena, own, "Unknown symbol ", " "))) {
+		add_complaint(trial, found, (struct complaint){ 0 });
+	} else if ((found = between(arena, own, "' should be '", "'"))) {
+		refusal->vermagic = found;
+	} else if ((found = between(arena, own, "duplicate symbol ", " "))) {
+		refusal->duplicate = found;
+		refusal->duplicate_owner = between(arena, own, "owned by ", ")");
+	} else if (strstr(own, "section size must match")) {
+		trial->layout_was_refused = true;
+	}
+}
+
+static bool logged(const struct refusal *refusal, const char *part)
+{
+	LIST_EACH(const char *, line, &refusal->log) {
+		if (strstr(line, part))
+			return true;
+	}
+	return false;
+}
+
+static bool explain_signature(struct refusal *refusal, const char *demand)
+{
+	struct inquiry *inquiry = refusal->trial.inquiry;
+	struct modrig_error damage = { 0 };
+	const char *signer = signer_of(refusal->attempt->image, &damage);
+	bool is_key_missing =
+		refusal->attempt->code != EKEYREJECTED || logged(refusal, " is rejected");
+
+	if (damage.code)
+		tell(inquiry, "bad-signature", "install it again", "%s", damage.message);
+	else if (signer && demand && refusal->attempt->flags & FORCED)
+		tell(inquiry, "unsigned", "do not force it",
+		     "forcing makes %s count as unsigned, and %s", inquiry->module, demand);
+	else if (demand && (!signer || is_key_missing) && refusal->attempt->code != EBADMSG)
+		tell_untrusted(inquiry, signer, demand);
+	else if (!signer)
+		return false;
+	else if (refusal->attempt->log >= 0 || refusal->attempt->code == EBADMSG ||
+		 (!demand && inquiry_read(inquiry, "/sys/module/module/parameters/sig_enforce")))
+		tell_bad_signature(inquiry, signer);
+	else
+		tell(inquiry, "signature", "dmesg tells which",
+		     "either the kernel does not trust '%s', or %s was changed after it was signed",
+		     signer, inquiry->module);
+	return true;
+}
+
+static bool explain_forbidden(struct refusal *refusal)
+{
+	struct inquiry *inquiry = refusal->trial.inquiry;
+
+	if (logged(refusal, "unsigned module loading is restricted"))
+		return explain_signature(refusal, BY_LOCKDOWN);
+	if (judge_blacklist(inquiry))
+		return true;
+	if (logged(refusal, "module parameters is restricted")) {
+		tell(inquiry, "lockdown", "leave out parameters such as io and irq",
+		     BY_LOCKDOWN ", and takes no parameter that sets hardware addresses");
+		return true;
+	}
+
+	const char *demand = signature_demand(inquiry);
+	struct modrig_error damage;
+
+	return demand && !signer_of(refusal->attempt->image, &damage) &&
+	       explain_signature(refusal, demand);
+}
+
+static bool explain_format(struct refusal *refusal)
+{
+	struct trial *trial = &refusal->trial;
+	struct target *target = trial->target;
+	struct list files = { 0 };
+
+	if (refusal->duplicate && refusal->duplicate_owner) {
+		tell_duplicate(trial, refusal->duplicate,
+			       str_equal(refusal->duplicate_owner, "kernel")
+				       ? NULL
+				       : refusal->duplicate_owner);
+		return true;
+	}
+	walk_modules(target->tree->directory, NULL, &(struct reporter){ 0 }, target->arena, &files,
+		     NULL);
+	target_sample(target, &files);
+	if (refusal->vermagic) {
+		/* It got that far, so its layout was accepted whatever the files say. */
+		target->build = (struct build){ .vermagic = refusal->vermagic };
+		target->vermagic_is_logged = true;
+	}
+	if (judge_file(trial) || judge_build(trial))
+		return true;
+	target_add_running(target);
+	if (judge_exports(trial))
+		return true;
+	if (!(trial->flags & FORCED) && trial->subject->vermagic)
+		return false;
+	tell(trial->inquiry, "forced", NULL,
+	     "only a kernel with CONFIG_MODULE_FORCE_LOAD loads a module without checking its "
+	     "version; this one may lack that");
+	return false;
+}
+
+static bool explain_imports(struct trial *trial)
+{
+	/* The list is megabytes long, and the log leaves open only whether a symbol is GPL-only. */
+	if (!trial->complaints.count || subject_is_proprietary(trial->subject))
+		target_add_running(trial->target);
+	/* Without /proc it is not known what is loaded. */
+	trial->target->files_are_present =
+		!trial->complaints.count && !inquiry_read(trial->inquiry, "/proc/modules");
+	return judge_imports(trial) && !trial->unsure_of_exports;
+}
+
+static bool explain_code(struct refusal *refusal)
+{
+	struct trial *trial = &refusal->trial;
+	struct inquiry *inquiry = trial->inquiry;
+
+	switch (refusal->attempt->code) {
+	case EPERM:
+		return explain_forbidden(refusal);
+	case EKEYREJECTED:
+	case ENOKEY:
+	case EBADMSG:
+		return explain_signature(refusal, logged(refusal, " is rejected")
+							  ? BY_ENFORCEMENT
+							  : signature_demand(inquiry));
+	case ENOEXEC:
+		return explain_format(refusal);
+	case EEXIST:
+	case EBUSY:
+		return judge_state(inquiry);
+	case ETXTBSY:
+		tell(inquiry, "being-written", "try again when it is complete",
+		     "%s is open for writing", trial->subject->path);
+		return true;
+	case ENOENT:
+		return explain_imports(trial);
+	case EINVAL:
+		return explain_imports(trial) || judge_name(inquiry);
+	default:
+		return false;
+	}
+}
+
+/* With no rule shown to be broken, what is left is the log and the module's own code. */
+static void tell_remainder(struct refusal *refusal)
+{
+	struct inquiry *inquiry = refusal->trial.inquiry;
+	int code = refusal->attempt->code;
+	size_t count = refusal->log.count;
+
+	for (size_t i = count > MOST_LINES_SHOWN ? count - MOST_LINES_SHOWN : 0; i < count; i++) {
+		const char *line = refusal->log.items[i];
+
+		if (!strstr(line, "taints kernel") && !strstr(line, "tainting kernel"))
+			tell(inquiry, "kernel-log", NULL, "the kernel logged meanwhile: %s", line);
+	}
+	/* The kernel's loader has no use for these two. */
+	if (code == ENODEV || code == ENXIO)
+		tell(inquiry, "no-device",
+		     "check that the hardware is there, enabled, and not taken by another driver",
+		     "%s itself declined: it found no device or feature that it can use",
+		     inquiry->module);
+	else if (code != ENOEXEC && !refusal->trial.complaints.count)
+		tell(inquiry, "unexplained", refusal->attempt->log < 0 ? "see dmesg" : NULL,
+		     "no cause was found in the file; the error may be %s's own, from its start-up",
+		     inquiry->module);
+	else if (!inquiry->told)
+		tell(inquiry, "unexplained", "see dmesg", "no cause was found in the file");
+}
+
+static void explain(struct refusal *refusal)
+{
+	struct trial *trial = &refusal->trial;
+	struct inquiry *inquiry = trial->inquiry;
+	const struct load_attempt *attempt = refusal->attempt;
+
+	if (attempt->code == EPERM && judge_privilege(inquiry))
+		return;
+	if ((attempt->code == EPERM || attempt->code == ENOSYS) && judge_module_support(inquiry))
+		return;
+	if (attempt->code == ENOSYS && !inquiry_read(inquiry, "/proc/modules")) {
+		tell(inquiry, "no-module-support", NULL,
+		     "the kernel lacks support for modules, or a sandbox hides it");
+		return;
+	}
+	if (trial->subject->flaw && !str_equal(trial->subject->flaw_kind, "unreadable")) {
+		judge_file(trial);
+		return;
+	}
+	LIST_EACH(const char *, line, &refusal->log)
+		understand(refusal, line);
+	if (attempt->code != ENOEXEC && attempt->code != EEXIST && attempt->code != EPERM &&
+	    attempt->code != EKEYREJECTED && !trial->complaints.count &&
+	    parameters_explain(inquiry->tree, attempt, &refusal->log))
+		return;
+	if (trial->subject->flaw || !explain_code(refusal))
+		tell_remainder(refusal);
+}
 
 void diagnose_load(struct modrig_tree *tree, const struct load_attempt *attempt)
 {
 	struct arena arena = { 0 };
-	struct inquiry inquiry = inquiry_after_failure(tree, &arena, attempt->step->name);
-	struct list lines = { 0 };
+	struct subject subject;
+	struct refusal refusal = { .attempt = attempt };
 
-	kernel_log_read(attempt->log, &arena, &lines);
-	LIST_EACH(const char *, line, &lines)
-		tell(&inquiry, "kernel-log", NULL, "the kernel logged meanwhile: %s", line);
+	kernel_log_read(attempt->log, &arena, &refusal.log);
+	subject_read(attempt->image, &subject);
+
+	struct inquiry inquiry = inquiry_after_failure(tree, &arena, subject.name);
+	struct target target = target_begin(tree, &arena, true);
+
+	refusal.trial = (struct trial){
+		.inquiry = &inquiry, .target = &target, .subject = &subject, .flags = attempt->flags
+	};
+	explain(&refusal);
 	arena_release(&arena);
 }
