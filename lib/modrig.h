@@ -412,7 +412,10 @@ struct modrig_load_options {
 	const char *const *arguments;
 	/* More of them, already in the kernel's syntax. */
 	const char *parameters;
-	/* How many modules may load at once. With 0 or 1 they load in the order given. */
+	/*
+	 * How many modules may load at once. With 0 or 1 they load in the order given. More implies
+	 * MODRIG_KEEP_GOING, and lets several threads be in @run_command.
+	 */
 	unsigned jobs;
 	/* How long to keep trying to unload a module that is in use. */
 	unsigned wait_ms;

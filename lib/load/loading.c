@@ -16,7 +16,13 @@ bool run_is_loaded(const struct run *run, const struct modrig_step *step)
 	return modrig_state(step->name) == MODRIG_STATE_LIVE;
 }
 
-int run_admit_goal(struct run *run, const struct modrig_goal *goal, struct modrig_error *err)
+static void keep_failure(struct modrig_error **kept, const struct modrig_error *failure)
+{
+	if (!*kept && (*kept = malloc(sizeof(*failure))))
+		**kept = *failure;
+}
+
+static int admit_goal(struct run *run, const struct modrig_goal *goal, struct modrig_error *err)
 {
 	struct insertion insertion = { .step = goal->step, .goal = goal->step->name };
 
@@ -43,6 +49,23 @@ int run_admit_goal(struct run *run, const struct modrig_goal *goal, struct modri
 			outcome->needed_by = goal->step;
 	}
 	return !goal->blacklisted;
+}
+
+int run_admit_goal(struct run *run, const struct modrig_goal *goal, struct modrig_error *err)
+{
+	struct outcome *outcome = &run->outcomes[goal->step->index];
+
+	if (goal->blacklisted)
+		return admit_goal(run, goal, err);
+	if (outcome->goal_failure)
+		return fail_with(err, outcome->goal_failure);
+
+	int status = outcome->is_admitted ? 1 : admit_goal(run, goal, err);
+
+	outcome->is_admitted = false;
+	if (status < 0)
+		keep_failure(&outcome->goal_failure, err);
+	return status;
 }
 
 static const struct modrig_step *failed_dependency(const struct run *run,
@@ -98,8 +121,8 @@ int run_load_step(struct run *run, const struct modrig_step *step)
 	if (!outcome->is_taken) {
 		outcome->status = take_step(run, step, &problem);
 		outcome->is_taken = true;
-		if (outcome->status < 0 && (outcome->failure = malloc(sizeof(problem))))
-			*outcome->failure = problem;
+		if (outcome->status < 0)
+			keep_failure(&outcome->failure, &problem);
 	}
 	return outcome->status;
 }
@@ -132,8 +155,10 @@ static int load_goal(struct run *run, const struct modrig_goal *goal, struct mod
 	for (size_t i = 0; status > 0 && i < goal->sequence.count; i++) {
 		const struct modrig_link *link = goal->sequence.items[i];
 
-		if (run_load_step(run, link->step) < 0 && link->required)
+		if (run_load_step(run, link->step) < 0 && link->required) {
 			status = fail_goal(run, goal, link->step, err);
+			keep_failure(&run->outcomes[goal->step->index].goal_failure, err);
+		}
 	}
 	return status < 0 ? status : 0;
 }
@@ -160,6 +185,11 @@ int run_loading(struct run *run, struct modrig_error *err)
 	struct modrig_error later;
 	int status = 0;
 
+	if (run->actor.options.jobs > 1) {
+		run->actor.options.flags |= MODRIG_KEEP_GOING;
+		if (!actor_has(&run->actor, MODRIG_DRY_RUN))
+			run_ahead(run);
+	}
 	for (size_t i = 0; i < run->plan->count; i++) {
 		int result = load_request(run, run->plan->requests[i], status < 0 ? &later : err);
 

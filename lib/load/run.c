@@ -46,8 +46,10 @@ int modrig_plan_run(struct modrig_tree *tree, const struct modrig_plan *plan,
 	if (run.outcomes) {
 		status = (actor_has(&run.actor, MODRIG_REMOVE) ? run_removal
 							       : run_loading)(&run, &problem);
-		for (size_t i = 0; i < plan->step_count; i++)
+		for (size_t i = 0; i < plan->step_count; i++) {
 			free(run.outcomes[i].failure);
+			free(run.outcomes[i].goal_failure);
+		}
 	} else {
 		status = fail_memory(&problem);
 	}

@@ -10,6 +10,10 @@ struct outcome {
 	/* The first goal that cannot do without it; if there is none, a failure is tolerated. */
 	const struct modrig_step *needed_by;
 	struct modrig_error *failure; /* On the heap; NULL unless it failed. */
+
+	/* Of the goal that has it as its own step. */
+	bool is_admitted;                  /* By run_ahead(), and not judged yet. */
+	struct modrig_error *goal_failure; /* As @failure; it has been sent as an event. */
 };
 
 struct run {
@@ -32,6 +36,10 @@ int run_load_step(struct run *run, const struct modrig_step *step);
 
 /* Sends the event for a request that matched nothing, and returns -ENOENT. */
 int run_not_found(struct run *run, const struct modrig_request *request, struct modrig_error *err);
+
+/* Takes loading steps on several threads. What it leaves, if only for lack of memory, is untaken.
+ */
+void run_ahead(struct run *run);
 
 /* The two drivers. @err is not NULL. */
 int run_loading(struct run *run, struct modrig_error *err);
