@@ -26,6 +26,7 @@ UNINSTALL_HOOKS =
 
 include lib/local.am
 include cli/local.am
+include modinfo/local.am
 include modrig/local.am
 include insmod/local.am
 include lsmod/local.am

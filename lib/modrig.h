@@ -495,6 +495,31 @@ MODRIG_API int modrig_image_info(struct modrig_image *image, const struct modrig
 MODRIG_API int modrig_module_info(struct modrig_tree *tree, const struct modrig_module *module,
 				  const struct modrig_info **out, struct modrig_error *err);
 
+struct modrig_info_options {
+	size_t size;
+	/* Faster: read only the fields with this key; @parameters stay empty unless it is "parm".
+	 */
+	const char *field;
+	/* Take each request as a module's own name, never as a file or an alias. */
+	bool names_only;
+	/*
+	 * Called in order, on the caller's thread, with data that lasts for the call. With a
+	 * @failure, @info is NULL or has only its name and path.
+	 */
+	void (*visit)(void *data, const struct modrig_info *info,
+		      const struct modrig_error *failure);
+	void *data;
+};
+
+/**
+ * Visit what each request stands for: the file, if it exists and has a module's suffix; else each
+ * module that the indexes give for it, or whose name it matches as a glob. Files are read on
+ * several threads. Goes on after a failure, and returns the first.
+ */
+MODRIG_API int modrig_info_each(struct modrig_tree *tree, const char *const *requests,
+				const struct modrig_info_options *options,
+				struct modrig_error *err);
+
 /** A device node whose opening loads a module. */
 struct modrig_node {
 	const char *module;

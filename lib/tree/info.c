@@ -219,23 +219,39 @@ static int add_signature(struct collector *collector, struct modrig_image *image
 	return 0;
 }
 
+int info_identify(const char *path, struct arena *arena, struct modrig_info *out,
+		  struct modrig_error *err)
+{
+	int status = path_absolute(arena, path, &path, err);
+
+	if (status == 0)
+		*out = (struct modrig_info){ .name = name_of_module(arena, path), .path = path };
+	return status < 0 ? status : arena_check(arena, err);
+}
+
 int info_of_image(struct modrig_image *image, const char *field, struct arena *arena,
 		  struct modrig_info *out, struct modrig_error *err)
 {
 	struct collector collector = { .arena = arena, .only = field };
 	struct bytes records;
-	const char *path = NULL;
-	int status = image_modinfo(image, &records, err);
+	int status = info_identify(image->file.name, arena, out, err);
 
 	if (status == 0)
-		status = path_absolute(arena, image->file.name, &path, err);
+		status = image_modinfo(image, &records, err);
 	if (status < 0)
 		return status;
-	*out = (struct modrig_info){ .name = name_of_module(arena, path), .path = path };
+	if (!records.size && !elf_find(&image->elf, ".modinfo"))
+		return fail(err, ENODATA, "%s: not a module: it has no .modinfo section",
+			    image->file.name);
 	add_records(&collector, records, out);
 	status = add_signature(&collector, image, err);
-	out->fields = (struct modrig_fields)LIST_VIEW(collector.fields);
-	return status < 0 ? status : arena_check(arena, err);
+	if (status == 0)
+		status = arena_check(arena, err);
+	if (status == 0)
+		out->fields = (struct modrig_fields)LIST_VIEW(collector.fields);
+	else
+		out->parameters.count = 0;
+	return status;
 }
 
 static int info_of_builtin(struct modrig_tree *tree, const char *name, const char *field,
@@ -247,9 +263,13 @@ static int info_of_builtin(struct modrig_tree *tree, const char *name, const cha
 
 	if (status < 0)
 		return status;
-	*out = (struct modrig_info){ .name = arena_strdup(arena, name) };
-	add_records(&collector, records, out);
-	out->fields = (struct modrig_fields)LIST_VIEW(collector.fields);
+
+	struct modrig_info info = { .name = arena_strdup(arena, name) };
+
+	add_records(&collector, records, &info);
+	info.fields = (struct modrig_fields)LIST_VIEW(collector.fields);
+	if (!arena->failed)
+		*out = info;
 	return arena_check(arena, err);
 }
 

@@ -19,7 +19,14 @@ int info_builtin_records(struct modrig_tree *tree, const char *name, struct aren
 int info_records(struct modrig_tree *tree, const struct modrig_module *module, struct arena *arena,
 		 struct bytes *out, struct modrig_error *err);
 
-/* Fills @out, in @arena, from an open image. With a @field, only what that key needs is read. */
+/* Sets only the name and path that a module file at @path has. */
+int info_identify(const char *path, struct arena *arena, struct modrig_info *out,
+		  struct modrig_error *err);
+
+/*
+ * Fills @out, in @arena, from an open image. With a @field, only what that key needs is read.
+ * After a failure @out may still have its name and path.
+ */
 int info_of_image(struct modrig_image *image, const char *field, struct arena *arena,
 		  struct modrig_info *out, struct modrig_error *err);
 

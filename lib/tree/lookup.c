@@ -319,19 +319,27 @@ static bool is_selected(struct arena *arena, const char *path, const char *patte
 	return !component || strstr(path, component) || str_after(path, component + 1);
 }
 
+int tree_list(struct modrig_tree *tree, const char *pattern, const char *subdirectory,
+	      struct arena *arena, struct list *modules, struct modrig_error *err)
+{
+	struct list paths = { 0 };
+	const char *glob = pattern ? clean_request(arena, pattern) : NULL;
+	const char *component = arena_join(arena, "/", subdirectory, "/");
+	int status = pattern && !glob ? 0 : index_paths(tree, arena, &paths, err);
+
+	LIST_EACH(const char *, path, &paths) {
+		if (is_selected(arena, path, glob, component))
+			add_file(tree, arena, modules, path);
+	}
+	return status < 0 ? status : arena_check(arena, err);
+}
+
 int modrig_list(struct modrig_tree *tree, const char *pattern, const char *subdirectory,
 		const struct modrig_modules **out, struct modrig_error *err)
 {
 	struct arena arena = { 0 };
-	struct list paths = { 0 };
 	struct list found = { 0 };
-	const char *glob = pattern ? clean_request(&arena, pattern) : NULL;
-	const char *component = arena_join(&arena, "/", subdirectory, "/");
-	int status = pattern && !glob ? 0 : index_paths(tree, &arena, &paths, err);
+	int status = tree_list(tree, pattern, subdirectory, &arena, &found, err);
 
-	LIST_EACH(const char *, path, &paths) {
-		if (is_selected(&arena, path, glob, component))
-			add_file(tree, &arena, &found, path);
-	}
 	return publish(&arena, status, &found, MODRIG_MATCH_NAME, out, err);
 }

@@ -20,6 +20,10 @@ int tree_describe(struct modrig_tree *tree, struct modrig_module *module, struct
  */
 int tree_locate(struct arena *arena, const char **path, struct modrig_error *err);
 
+/* As modrig_list(): adds struct modrig_module to @modules. */
+int tree_list(struct modrig_tree *tree, const char *pattern, const char *subdirectory,
+	      struct arena *arena, struct list *modules, struct modrig_error *err);
+
 /* Adds the name of every module and built-in to @names. */
 int tree_names(struct modrig_tree *tree, struct arena *arena, struct list *names,
 	       struct modrig_error *err);
