@@ -34,6 +34,7 @@ include modprobe/local.am
 include rmmod/local.am
 include depmod/local.am
 include bench/local.am
+include doc/local.am
 include scripts/local.am
 
 install-exec-hook: $(INSTALL_EXEC_HOOKS)
