@@ -36,6 +36,7 @@ include depmod/local.am
 include bench/local.am
 include doc/local.am
 include scripts/local.am
+include tests/local.am
 
 install-exec-hook: $(INSTALL_EXEC_HOOKS)
 uninstall-hook: $(UNINSTALL_HOOKS)
