@@ -1,19 +1,20 @@
-#include "cli/cli.h"
+#include "lsmod/lsmod.h"
+
+#define OPTION_JSON 256
 
 static const char help[] = "Usage: lsmod [OPTION]\n"
 			   "List the loaded modules.\n"
 			   "\n"
+			   "      --json     print JSON\n"
 			   "  -s, --syslog   send errors to syslog\n"
 			   "  -v, --verbose  accepted, and changes nothing\n"
 			   "  -V, --version  show the version\n"
 			   "  -h, --help     show this help\n";
 
 static const struct option long_options[] = {
-	{ "syslog", no_argument, NULL, 's' },
-	{ "verbose", no_argument, NULL, 'v' },
-	{ "version", no_argument, NULL, 'V' },
-	{ "help", no_argument, NULL, 'h' },
-	{ 0 },
+	{ "json", no_argument, NULL, OPTION_JSON }, { "syslog", no_argument, NULL, 's' },
+	{ "verbose", no_argument, NULL, 'v' },      { "version", no_argument, NULL, 'V' },
+	{ "help", no_argument, NULL, 'h' },         { 0 },
 };
 
 static void print_table(const struct modrig_loaded_list *list)
@@ -38,9 +39,13 @@ int lsmod_main(int argc, char **argv)
 {
 	const struct modrig_loaded_list *list;
 	struct modrig_error err;
+	bool as_json = false;
 
 	for (int option; (option = getopt_long(argc, argv, "svVh", long_options, NULL)) != -1;) {
 		switch (option) {
+		case OPTION_JSON:
+			as_json = true;
+			break;
 		case 's':
 			cli_set_syslog();
 			break;
@@ -62,7 +67,7 @@ int lsmod_main(int argc, char **argv)
 		cli_message(CLI_ERROR, "could not get list of modules: %s", err.message);
 		return EXIT_FAILURE;
 	}
-	print_table(list);
+	(as_json ? lsmod_print_json : print_table)(list);
 	modrig_free(list);
 	return EXIT_SUCCESS;
 }

@@ -16,6 +16,7 @@ enum {
 	OPTION_STRICT,
 	OPTION_VERSIONS,
 	OPTION_EXPORTS,
+	OPTION_JSON,
 };
 
 static const char help[] =
@@ -39,6 +40,7 @@ static const char help[] =
 	"\n"
 	"  -D, --show-depends      print every step of the load, loaded or not\n"
 	"  -R, --resolve-alias     print the modules that a name stands for\n"
+	"      --json              with -D or -R, print JSON\n"
 	"  -c, --show-config       print the configuration and all aliases\n"
 	"  -l, --list              print the files of the modules that match patterns\n"
 	"  -t, --type=DIR          with -l, only those below a directory DIR\n"
@@ -77,6 +79,7 @@ static const struct option long_options[] = {
 	{ "show", no_argument, NULL, 'n' },
 	{ "show-depends", no_argument, NULL, 'D' },
 	{ "resolve-alias", no_argument, NULL, 'R' },
+	{ "json", no_argument, NULL, OPTION_JSON },
 	{ "show-config", no_argument, NULL, 'c' },
 	{ "showconfig", no_argument, NULL, 'c' },
 	{ "list", no_argument, NULL, 'l' },
@@ -204,6 +207,7 @@ static int apply(struct modprobe_args *args, int option, bool is_inherited)
 		break;
 	}
 	args->all |= option == 'a';
+	args->json |= option == OPTION_JSON;
 	args->show_depends |= option == 'D';
 	args->list_type = option == 't' ? optarg : args->list_type;
 	args->tree.basedir = option == 'd' ? optarg : args->tree.basedir;

@@ -25,7 +25,8 @@ static int act(struct modrig_tree *tree, const struct modprobe_args *args)
 			&err) < 0)
 		return cli_fail(&err);
 
-	int status = modrig_plan_run(tree, plan, &options, &err);
+	int status = args->json ? modprobe_json_steps(tree, plan, options, &err)
+				: modrig_plan_run(tree, plan, &options, &err);
 
 	modrig_free(plan);
 	return cli_events_status(&events, status, &err);
@@ -33,6 +34,11 @@ static int act(struct modrig_tree *tree, const struct modprobe_args *args)
 
 static int dispatch(struct modrig_tree *tree, const struct modprobe_args *args)
 {
+	if (args->json && args->mode != MODE_RESOLVE &&
+	    !(args->mode == MODE_ACT && args->show_depends)) {
+		cli_message(CLI_ERROR, "--json needs -D or -R. See -h.");
+		return EXIT_FAILURE;
+	}
 	if (args->mode == MODE_CONFIG)
 		return modprobe_show_config(tree);
 	if (args->mode == MODE_LIST)

@@ -17,6 +17,7 @@ struct modprobe_args {
 	bool all;
 	bool verbose;
 	bool show_depends;
+	bool json;
 	const char *list_type;
 	struct modrig_tree_options tree;
 	struct modrig_load_options load;
@@ -41,3 +42,10 @@ int modprobe_resolve(struct modrig_tree *tree, const struct modprobe_args *args)
 int modprobe_show_config(struct modrig_tree *tree);
 int modprobe_list(struct modrig_tree *tree, const struct modprobe_args *args);
 int modprobe_show_symbols(const char *path, enum modrig_symbol_kind kind);
+
+/* As modrig_plan_run() with cli_event(), but the steps are printed as JSON. */
+int modprobe_json_steps(struct modrig_tree *tree, const struct modrig_plan *plan,
+			struct modrig_load_options options, struct modrig_error *err);
+
+/* Prints the modules that each request resolved to. */
+void modprobe_json_requests(const struct modrig_plan *plan);
