@@ -537,6 +537,113 @@ struct modrig_nodes {
 MODRIG_API int modrig_static_nodes(struct modrig_tree *tree, const struct modrig_nodes **out,
 				   struct modrig_error *err);
 
+/* ---- Inspecting a file, and graphs of dependencies ------------------------------------------- */
+
+enum modrig_residence {
+	MODRIG_RESIDENCE_NONE, /* The kernel does not keep it. */
+	MODRIG_RESIDENCE_CORE,
+	MODRIG_RESIDENCE_INIT, /* Freed once the module has started. */
+	MODRIG_RESIDENCE_PER_CPU,
+};
+
+struct modrig_section {
+	const char *name;
+	const char *type;  /* Such as "PROGBITS". */
+	const char *flags; /* readelf's letters, such as "AX". */
+	uint64_t size, align;
+	enum modrig_residence residence;
+};
+
+struct modrig_sections {
+	size_t count;
+	const struct modrig_section *const *items;
+};
+
+/** In bytes. @total is as the kernel counts it, with each kind in its own 4 KiB pages. */
+struct modrig_memory {
+	uint64_t code, read_only, data, symbols, total;
+};
+
+struct modrig_import {
+	const struct modrig_symbol *symbol;
+	const char *provider; /* The tree's module that exports it; else NULL. */
+};
+
+struct modrig_imports {
+	size_t count;
+	const struct modrig_import *const *items;
+};
+
+/** What a signature claims. If it is malformed, only @problem is set. */
+struct modrig_signature {
+	const char *type, *signer, *key, *hash;
+	const char *problem;
+};
+
+struct modrig_inspection {
+	const char *name, *path;
+	const char *compression;  /* "none", "gzip", "xz" or "zstd". */
+	uint64_t file_size, size; /* As stored, and decoded. */
+	const char *architecture;
+	unsigned bits;
+	bool big_endian;
+	struct modrig_strings compilers;
+	const char *vermagic;                     /* Or NULL. */
+	struct modrig_fields vermagic_words;      /* Each word with its meaning. */
+	const struct modrig_signature *signature; /* NULL if unsigned. */
+	struct modrig_memory core, init;
+	uint64_t per_cpu;
+	struct modrig_sections sections; /* From section 1 on. */
+	struct modrig_symbols exports;
+	struct modrig_imports imports;
+};
+
+/** Take apart the module file at @path. @tree names the providers of its imports. */
+MODRIG_API int modrig_inspect(struct modrig_tree *tree, const char *path,
+			      const struct modrig_inspection **out, struct modrig_error *err);
+
+struct modrig_vertex;
+
+struct modrig_edge {
+	const struct modrig_vertex *to;
+	enum modrig_reason reason;     /* MODRIG_REASON_REQUEST from an alias to its modules. */
+	const char *alias;             /* By which a softdep names the module, or NULL. */
+	struct modrig_strings symbols; /* That make a dependency, sorted; none if unknown. */
+};
+
+/** A module, or an alias that was asked for. */
+struct modrig_vertex {
+	size_t index; /* In the graph's @vertices. */
+	const char *name;
+	bool is_alias, builtin;
+	const char *path;    /* Or NULL. */
+	const char *command; /* Its install command, or NULL. */
+	const char *problem; /* It is masked or missing; else NULL. */
+	size_t count;
+	const struct modrig_edge *const *edges;
+};
+
+struct modrig_vertices {
+	size_t count;
+	const struct modrig_vertex *const *items;
+};
+
+struct modrig_graph {
+	struct modrig_vertices roots, vertices;
+};
+
+enum modrig_graph_flags {
+	MODRIG_GRAPH_REVERSE = 1 << 0, /* Edges lead from a module to those that need it. */
+	MODRIG_GRAPH_LOADED = 1 << 1,  /* Loaded modules only; with no names, all of them. */
+};
+
+/**
+ * The direct dependencies and softdeps that @names reach; softdeps may form loops. Returns -ENOENT
+ * if a name matches nothing.
+ */
+MODRIG_API int modrig_graph(struct modrig_tree *tree, const char *const *names, unsigned flags,
+			    const struct modrig_graph **out, struct modrig_error *err);
+
 /* ---- Parameters and lint --------------------------------------------------------------------- */
 
 /* ---- Checking before loading ----------------------------------------------------------------- */
@@ -549,7 +656,8 @@ enum modrig_trust {
 
 struct modrig_check_options {
 	size_t size;
-	/* The kernel's Module.symvers. Default: the tree's own, else System.map or /proc/kallsyms. */
+	/* The kernel's Module.symvers. Default: the tree's own, else System.map or /proc/kallsyms.
+	 */
 	const char *symvers;
 	/*
 	 * Verifies a detached PKCS#7 @message over @contents, in several threads at once. With it,

@@ -6,6 +6,8 @@
 
 /* A subcommand's argv starts with its own name. */
 int check_main(int argc, char **argv);
+int graph_main(int argc, char **argv);
+int inspect_main(int argc, char **argv);
 int static_nodes_main(int argc, char **argv);
 
 enum {

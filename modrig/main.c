@@ -11,6 +11,8 @@ static const struct subcommand {
 	const char *summary;
 } subcommands[] = {
 	{ "check", check_main, "say whether modules would load, and if not, why" },
+	{ "inspect", inspect_main, "show what is inside a module" },
+	{ "graph", graph_main, "show what modules need, and why" },
 	{ "list", lsmod_main, "list the loaded modules, as lsmod does" },
 	{ "static-nodes", static_nodes_main, "list the device nodes that load a module on use" },
 	{ "help", help_main, "show this help, or a command's" },

@@ -247,6 +247,18 @@ int tree_locate(struct arena *arena, const char **path, struct modrig_error *err
 	return arena->failed ? fail_memory(err) : fail_system(err, code, *path);
 }
 
+int tree_provider(struct modrig_tree *tree, const char *symbol, struct arena *arena,
+		  const char **out, struct modrig_error *err)
+{
+	const char *key = arena_join(arena, "symbol:", symbol);
+	struct list found = { 0 };
+	int status = key ? index_find(tree, MODRIG_INDEX_SYMBOLS, key, arena, &found, err) : 0;
+	const struct trie_value *first = status == 0 && found.count ? found.items[0] : NULL;
+
+	*out = first ? arena_strdup(arena, first->text) : NULL;
+	return status < 0 ? status : arena_check(arena, err);
+}
+
 struct name_collector {
 	struct arena *arena;
 	struct list *names;

@@ -20,6 +20,10 @@ int tree_describe(struct modrig_tree *tree, struct modrig_module *module, struct
  */
 int tree_locate(struct arena *arena, const char **path, struct modrig_error *err);
 
+/* The name of the module that exports @symbol, or NULL. */
+int tree_provider(struct modrig_tree *tree, const char *symbol, struct arena *arena,
+		  const char **out, struct modrig_error *err);
+
 /* As modrig_list(): adds struct modrig_module to @modules. */
 int tree_list(struct modrig_tree *tree, const char *pattern, const char *subdirectory,
 	      struct arena *arena, struct list *modules, struct modrig_error *err);
