@@ -226,7 +226,7 @@ static void save_table(struct saver *saver)
 	text_add_bytes(&saver->pending, &trailer, sizeof(trailer));
 	flush(saver);
 	if (!saver->failed)
-		replacement_commit(&saver->set, NULL);
+		replacement_commit(&saver->set, 1, NULL);
 }
 
 void cache_save(const struct cache *cache, const struct cache_item *items, size_t count,

@@ -10,6 +10,8 @@
 #define U32(elf, at, type, field) load_u32((at) + OFFSET_OF(elf, type, field), (elf)->big_endian)
 #define WORD(elf, at, type, field) elf_word(elf, (at) + OFFSET_OF(elf, type, field))
 
+#define USUAL_SECTION_NAME_BYTES 20
+
 static int malformed(const struct elf *elf, const char *cause, struct modrig_error *err)
 {
 	return fail(err, ENOEXEC, "%s: %s", elf->source->name, cause);
@@ -43,11 +45,22 @@ static int read_table(struct elf *elf, uint64_t count, struct modrig_error *err)
 	if (count == 0 || count > UINT32_MAX || elf->table_offset == 0)
 		return malformed(elf, "damaged ELF header: no section table", err);
 
-	int status = source_read(elf->source, elf->table_offset, count * SIZE_OF(elf, Shdr),
-				 elf->arena, &elf->table, err);
+	uint64_t size = count * SIZE_OF(elf, Shdr);
+	uint64_t lead = count * USUAL_SECTION_NAME_BYTES;
+	struct bytes both;
 
-	elf->section_count = status == 0 ? (size_t)count : 0;
-	return status;
+	if (lead > elf->table_offset)
+		lead = elf->table_offset;
+
+	int status =
+		source_read(elf->source, elf->table_offset - lead, lead + size, elf->arena, &both, err);
+
+	if (status < 0)
+		return status;
+	elf->before_table = (struct bytes){ both.data, (size_t)lead };
+	elf->table = (struct bytes){ both.data + lead, (size_t)size };
+	elf->section_count = (size_t)count;
+	return 0;
 }
 
 int elf_open(struct elf *elf, const struct source *source, struct bytes head, struct arena *arena,
@@ -111,7 +124,10 @@ struct elf_section elf_section(const struct elf *elf, size_t index)
 size_t elf_find(const struct elf *elf, const char *name)
 {
 	for (size_t index = 1; index < elf->section_count; index++) {
-		if (str_equal(name_of(elf, index), name))
+		const char *other = name_of(elf, index);
+
+		/* Nearly all names start with a dot, so the second byte says the most. */
+		if (other[0] == name[0] && other[0] && other[1] == name[1] && str_equal(other, name))
 			return index;
 	}
 	return 0;
@@ -128,6 +144,9 @@ int elf_read(const struct elf *elf, size_t index, struct bytes *out, struct modr
 		*out = bytes_of("");
 		return 0;
 	}
+	if (bytes_slice(elf->before_table, section.offset - (elf->table_offset - elf->before_table.size),
+			section.size, out))
+		return 0;
 	return source_read(elf->source, section.offset, section.size, elf->arena, out, err);
 }
 
@@ -149,14 +168,35 @@ static size_t find_type(const struct elf *elf, uint32_t type)
 	return index;
 }
 
+static int read_symbols_and_names(const struct elf *elf, size_t index, struct elf_symtab *out,
+				  struct modrig_error *err)
+{
+	struct elf_section entries = elf_section(elf, index);
+	struct elf_section names = elf_section(elf, entries.link < elf->section_count ? entries.link : 0);
+	struct bytes both;
+	int status;
+
+	/* They are usually neighbours, which one read serves. */
+	if (names.type == SHT_STRTAB && range_fits(elf->source->size, names.offset, names.size) &&
+	    entries.size <= names.offset && names.offset - entries.size == entries.offset) {
+		status = source_read(elf->source, entries.offset, entries.size + names.size, elf->arena,
+				     &both, err);
+		if (status == 0) {
+			bytes_slice(both, 0, entries.size, &out->entries);
+			bytes_slice(both, entries.size, names.size, &out->names);
+		}
+		return status;
+	}
+	status = elf_read(elf, index, &out->entries, err);
+	return status < 0 ? status : elf_read(elf, entries.link, &out->names, err);
+}
+
 int elf_symtab_read(const struct elf *elf, struct elf_symtab *out, struct modrig_error *err)
 {
 	struct elf_symtab symtab = { 0 };
 	size_t index = find_type(elf, SHT_SYMTAB);
-	int status = elf_read(elf, index, &symtab.entries, err);
+	int status = index ? read_symbols_and_names(elf, index, &symtab, err) : 0;
 
-	if (status == 0 && index)
-		status = elf_read(elf, elf_section(elf, index).link, &symtab.names, err);
 	if (status == 0 && elf->section_count >= SHN_LORESERVE)
 		status =
 			elf_read(elf, find_type(elf, SHT_SYMTAB_SHNDX), &symtab.wide_sections, err);

@@ -18,6 +18,7 @@ struct elf {
 	size_t section_count;
 	struct bytes table;
 	struct bytes section_names;
+	struct bytes before_table; /* Read along with it, as the section names are usually there. */
 };
 
 struct elf_section {
@@ -51,7 +52,7 @@ static inline uint64_t elf_word(const struct elf *elf, const uint8_t *at)
 struct elf_symtab {
 	size_t count; /* 0 if the file has no symbol table. */
 	struct bytes entries;
-	struct bytes names;
+	struct bytes names;         /* Empty, or ends with a NUL. */
 	struct bytes wide_sections; /* SHT_SYMTAB_SHNDX, for files with very many sections. */
 };
 
@@ -69,17 +70,16 @@ struct elf_symbol {
 int elf_symtab_read(const struct elf *elf, struct elf_symtab *out, struct modrig_error *err);
 
 /* @index is below @count. Inline, since depmod calls it a million times. */
-static inline struct elf_symbol elf_symbol(const struct elf *elf, const struct elf_symtab *symtab,
+__attribute__((always_inline)) static inline struct elf_symbol elf_symbol(const struct elf *elf, const struct elf_symtab *symtab,
 					   size_t index)
 {
 #define SYMBOL_FIELD(field) \
 	(entry + (elf->is_64 ? offsetof(Elf64_Sym, field) : offsetof(Elf32_Sym, field)))
 	const uint8_t *entry =
 		symtab->entries.data + index * (elf->is_64 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
-	const char *name =
-		bytes_string(symtab->names, load_u32(SYMBOL_FIELD(st_name), elf->big_endian));
+	uint32_t name = load_u32(SYMBOL_FIELD(st_name), elf->big_endian);
 	struct elf_symbol symbol = {
-		.name = name ? name : "",
+		.name = name < symtab->names.size ? (const char *)symtab->names.data + name : "",
 		.value = elf_word(elf, SYMBOL_FIELD(st_value)),
 		.size = elf_word(elf, SYMBOL_FIELD(st_size)),
 		.section = load_u16(SYMBOL_FIELD(st_shndx), elf->big_endian),

@@ -28,12 +28,17 @@ static bool is_import(const struct elf *elf, const struct elf_symbol *symbol)
 /* The export that a symbol called @prefix + NAME describes, or NULL. */
 static inline const char *described_export(const struct elf_symbol *symbol, const char *prefix)
 {
-	if (symbol->name[0] != '_' || symbol->section == SHN_UNDEF || symbol->type == STT_SECTION)
-		return NULL;
+	const char *start = symbol->name;
 
+	if (start[0] != '_' || start[1] != '_' || symbol->section == SHN_UNDEF ||
+	    symbol->type == STT_SECTION)
+		return NULL;
 	/* Some architectures put one more underscore before every C name. */
-	const char *start = str_after(symbol->name, "___") ? symbol->name + 1 : symbol->name;
-	const char *name = str_after(start, prefix);
+	start += start[2] == '_';
+
+	/* Most symbols that get this far differ at once, which spares a call. */
+	const char *name =
+		start[2] == prefix[2] && start[3] && start[4] == prefix[4] ? str_after(start, prefix) : NULL;
 
 	return name && *name ? name : NULL;
 }

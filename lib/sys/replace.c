@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/pool.h"
 #include "sys/file.h"
 
 /* A private file, because any user could lock the directory itself and stall root for ever. */
@@ -113,11 +114,31 @@ static bool sync_file(const struct replacement *set, int fd)
 	return set->expendable || fsync(fd) == 0 || errno == EINVAL;
 }
 
-int replacement_commit(struct replacement *set, struct modrig_error *err)
+static void prepare(void *data, size_t index, unsigned thread)
+{
+	const struct replacement *set = data;
+	struct replacement_file *file = &set->files[index];
+
+	(void)thread;
+	file->sync_error = sync_file(set, file->fd) ? 0 : errno;
+	/* Freeing an old file is slow. Holding it open keeps that out of the run of renames. */
+	file->old_fd = openat(set->directory_fd, file->name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+}
+
+static void let_go(void *data, size_t index, unsigned thread)
+{
+	const struct replacement *set = data;
+
+	(void)thread;
+	if (set->files[index].old_fd >= 0)
+		close(set->files[index].old_fd);
+}
+
+static int rename_all(struct replacement *set, struct modrig_error *err)
 {
 	for (size_t i = 0; i < set->count; i++) {
-		if (!sync_file(set, set->files[i].fd))
-			return cannot("write", set, set->files[i].name, errno, err);
+		if (set->files[i].sync_error)
+			return cannot("write", set, set->files[i].name, set->files[i].sync_error, err);
 	}
 	for (size_t i = 0; i < set->count; i++) {
 		struct replacement_file *file = &set->files[i];
@@ -129,6 +150,16 @@ int replacement_commit(struct replacement *set, struct modrig_error *err)
 		file->fd = -1;
 	}
 	return sync_file(set, set->directory_fd) ? 0 : cannot("sync", set, "", errno, err);
+}
+
+int replacement_commit(struct replacement *set, unsigned threads, struct modrig_error *err)
+{
+	pool_run(set->count, threads, prepare, set);
+
+	int status = rename_all(set, err);
+
+	pool_run(set->count, threads, let_go, set);
+	return status;
 }
 
 void replacement_end(struct replacement *set)

@@ -12,6 +12,8 @@
 struct replacement_file {
 	const char *name;
 	int fd; /* Of the temporary file, once created; else -1. */
+	int old_fd;
+	int sync_error;
 };
 
 struct replacement {
@@ -34,8 +36,11 @@ int replacement_begin(struct replacement *set, struct modrig_error *err);
 int replacement_write(struct replacement *set, size_t index, const void *data, size_t size,
 		      struct modrig_error *err);
 
-/* Syncs every file, each of which has been written, and only then renames them into place. */
-int replacement_commit(struct replacement *set, struct modrig_error *err);
+/*
+ * Syncs every file, each of which has been written, and only then renames them into place. The
+ * @threads only wait for the disk.
+ */
+int replacement_commit(struct replacement *set, unsigned threads, struct modrig_error *err);
 
 /* Removes what was not committed, and unlocks. */
 void replacement_end(struct replacement *set);
