@@ -13,6 +13,6 @@
 #define LIMIT_DEPENDENCY_DEPTH 1000U /* The longest chain of modules; real ones stay below 20. */
 #define LIMIT_MODULES 1000000U
 #define LIMIT_DIRECTORIES 100000U     /* In one tree, counting each way in which links reach one. */
-#define LIMIT_CACHE_BYTES (32U << 20) /* A distribution's kernel takes 7 MB. */
+#define LIMIT_CACHE_BYTES (32U << 20) /* A distribution's kernel takes 5 MB. */
 #define LIMIT_THREADS 256U
 #define LIMIT_SYMLINKS 40U

@@ -33,10 +33,8 @@ struct depgen_module {
 };
 
 struct depgen_export {
-	const char *name;
+	struct modrig_symbol symbol;
 	struct depgen_module *module;
-	uint32_t crc;
-	bool has_crc;
 	bool is_displaced; /* A later module exports it too. */
 };
 

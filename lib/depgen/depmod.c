@@ -65,7 +65,8 @@ static int generate_files(struct depgen *run, struct replacement *set, struct mo
 	if (status == 0)
 		status = generate(run, set, err);
 	if (status == 0)
-		status = replacement_commit(set, run->options.threads ? run->threads : (unsigned)set->count, err);
+		status = replacement_commit(
+			set, run->options.threads ? run->threads : (unsigned)set->count, err);
 	replacement_end(set);
 	return status;
 }

@@ -75,7 +75,7 @@ int draft_symbols_bin(struct draft *draft)
 	LIST_EACH(const struct depgen_export *, export, &draft->run->exports) {
 		if (!export->is_displaced)
 			add_entry(draft, &writer,
-				  arena_join(&draft->arena, "symbol:", export->name),
+				  arena_join(&draft->arena, "symbol:", export->symbol.name),
 				  export->module->name, export->module->index);
 	}
 	return finish(draft, &writer);

@@ -74,7 +74,7 @@ int draft_symbols(struct draft *draft)
 	text_add(&draft->contents, "# Aliases for symbols, used by symbol_request().\n");
 	LIST_EACH(const struct depgen_export *, export, &draft->run->exports) {
 		if (!export->is_displaced)
-			add_line(&draft->contents, "alias symbol:", export->name,
+			add_line(&draft->contents, "alias symbol:", export->symbol.name,
 				 export->module->name);
 	}
 	return 0;

@@ -23,10 +23,8 @@ static void add_exports(struct depgen *run, struct depgen_module *module)
 
 		if (!list_add(&run->arena, &run->exports, export))
 			return;
-		*export = (struct depgen_export){ .name = depgen_symbol_name(run, symbol.name),
-						  .module = module,
-						  .crc = symbol.crc,
-						  .has_crc = symbol.has_crc };
+		symbol.name = depgen_symbol_name(run, symbol.name);
+		*export = (struct depgen_export){ .symbol = symbol, .module = module };
 	}
 }
 
@@ -34,8 +32,8 @@ static void index_exports(struct depgen *run)
 {
 	table_reserve(&run->arena, &run->exports_by_name, run->exports.count * 3 / 2);
 	LIST_EACH(struct depgen_export *, export, &run->exports) {
-		void **place = table_place(&run->arena, &run->exports_by_name, export->name,
-					   strlen(export->name));
+		void **place = table_place(&run->arena, &run->exports_by_name, export->symbol.name,
+					   strlen(export->symbol.name));
 
 		if (!place)
 			return;
@@ -54,13 +52,15 @@ static void resolve_module(const struct depgen *run, struct resolver *resolver,
 
 	resolver->last_user[module->index] = module->index + 1;
 	while (facts_next_symbol(&imports, &symbol)) {
+		const char *name = depgen_import_name(run, symbol.name);
+		size_t length = (size_t)((const char *)imports.data - 1 - name);
 		const struct depgen_export *export =
-			table_get(&run->exports_by_name, depgen_import_name(run, symbol.name));
+			table_find(&run->exports_by_name, name, length);
 
 		if (export && resolver->last_user[export->module->index] != module->index + 1) {
 			resolver->last_user[export->module->index] = module->index + 1;
 			resolver->needs[count++] =
-				(struct depgen_dependency){ export->module, export->name };
+				(struct depgen_dependency){ export->module, export->symbol.name };
 		}
 	}
 	module->needs = arena_array(arena, count, sizeof(*module->needs));

@@ -63,13 +63,11 @@ static void consider(struct scan *scan, const char *path, const char *file)
 }
 
 /* A file inside the module directory is known by its relative path, however it was found. */
-static void consider_absolute(struct scan *scan, const char *path, const char *file)
+static const char *indexed_path(const struct scan *scan, const char *path, const char *on_host)
 {
-	const char *inside = file ? str_after(file, scan->run->tree->directory) : NULL;
+	const char *inside = on_host ? str_after(on_host, scan->run->tree->directory) : NULL;
 
-	if (inside && *inside == '/')
-		path = file = inside + strspn(inside, "/");
-	consider(scan, path, file);
+	return inside && *inside == '/' ? inside + strspn(inside, "/") : path;
 }
 
 static int scan_operands(struct scan *scan, const char *const *files)
@@ -77,48 +75,58 @@ static int scan_operands(struct scan *scan, const char *const *files)
 	for (; *files; files++) {
 		if (**files != '/')
 			return fail(scan->err, EINVAL, "%s: not absolute path.", *files);
-		consider_absolute(scan, *files, *files);
+		consider(scan, indexed_path(scan, *files, *files), *files);
 	}
 	return 0;
 }
 
+static struct walk walk_of(const struct scan *scan, const char *directory)
+{
+	const struct modrig_tree *tree = scan->run->tree;
+	bool in_root = tree->root && *tree->root && str_after(directory, tree->root);
+
+	return (struct walk){ directory, in_root ? tree->root : NULL, &scan->rules.excludes,
+			      &tree->reporter, scan->run->threads };
+}
+
 static int scan_external(struct scan *scan, const char *directory)
 {
-	struct depgen *run = scan->run;
-	struct arena *arena = &run->arena;
-	const char *real = path_in_root(arena, run->tree->root, directory);
+	struct arena *arena = &scan->run->arena;
+	const char *real = path_in_root(arena, scan->run->tree->root, directory);
 	struct modrig_error problem;
 	struct list paths = { 0 };
 
 	if (!real)
 		return fail_memory(scan->err);
 
-	int status = walk_modules(real, &scan->rules.excludes, &run->tree->reporter, arena, &paths,
-				  &problem);
+	struct walk walk = walk_of(scan, real);
+	int status = walk_run(&walk, arena, &paths, &problem);
 
 	if (status < 0)
 		return file_is_absent(status) ? 0 : fail_with(scan->err, &problem);
 	LIST_EACH(const char *, path, &paths)
-		consider_absolute(scan, arena_join(arena, directory, "/", path),
-				  arena_join(arena, real, "/", path));
+		consider(scan,
+			 indexed_path(scan, arena_join(arena, directory, "/", path),
+				      arena_join(arena, real, "/", path)),
+			 path_below(arena, real, walk_locate(&walk, arena, path)));
 	return 0;
 }
 
 static int scan_directories(struct scan *scan)
 {
 	struct depgen *run = scan->run;
+	struct walk walk = walk_of(scan, run->tree->directory);
 	struct list paths = { 0 };
 	int status = depmod_rules_read(run->tree, run->options.config, &scan->scratch, &scan->rules,
 				       scan->err);
 
 	if (status == 0)
-		status = walk_modules(run->tree->directory, &scan->rules.excludes,
-				      &run->tree->reporter, &run->arena, &paths, scan->err);
+		status = walk_run(&walk, &run->arena, &paths, scan->err);
 	if (status < 0)
 		return status;
 	table_reserve(&scan->scratch, &scan->by_name, paths.count);
 	LIST_EACH(const char *, path, &paths)
-		consider(scan, path, path);
+		consider(scan, path, walk_locate(&walk, &run->arena, path));
 	for (size_t i = 0; i < scan->rules.externals.count && status == 0; i++)
 		status = scan_external(scan, scan->rules.externals.items[i]);
 	return status;

@@ -1,71 +1,51 @@
 /* The checks that leave the indexes as they are: unknown symbols, versions and depends=. */
-#include <stdlib.h>
-
-#include "base/str.h"
 #include "depgen/depgen.h"
 #include "format/name.h"
 #include "format/records.h"
+#include "format/symvers.h"
 #include "sys/file.h"
-
-#define FIELD_SPACES " \t"
 
 struct verifier {
 	struct depgen *run;
 	struct arena arena;
-	struct table kernel; /* Of struct depgen_export. */
+	struct table kernel; /* Of struct modrig_symbol. */
 	struct table names;
 };
-
-static void add_kernel_symbol(struct verifier *verifier, const char *name, const char *crc)
-{
-	struct depgen_export *export = arena_new(&verifier->arena, struct depgen_export);
-
-	if (!export)
-		return;
-	*export = (struct depgen_export){ .name = name,
-					  .crc = crc ? (uint32_t)strtoul(crc, NULL, 16) : 0,
-					  .has_crc = crc };
-	table_put(&verifier->arena, &verifier->kernel, name, export);
-}
-
-/* Module.symvers has "CRC NAME vmlinux ...", and System.map "ADDRESS TYPE __ksymtab_NAME". */
-static void take_kernel_line(struct verifier *verifier, char *line)
-{
-	const struct depgen *run = verifier->run;
-	char *rest;
-	const char *first = strtok_r(line, FIELD_SPACES, &rest);
-	const char *second = first ? strtok_r(NULL, FIELD_SPACES, &rest) : NULL;
-	const char *third = second ? strtok_r(NULL, FIELD_SPACES, &rest) : NULL;
-
-	if (!third)
-		return;
-	if (run->options.symvers) {
-		if (str_equal(third, "vmlinux"))
-			add_kernel_symbol(verifier, depgen_symbol_name(run, second), first);
-		return;
-	}
-
-	const char *name = str_after(third, "__ksymtab_");
-
-	if (name || (name = str_after(depgen_symbol_name(run, third), "__ksymtab_")))
-		add_kernel_symbol(verifier, depgen_symbol_name(run, name), NULL);
-}
 
 static int read_kernel_symbols(struct verifier *verifier, const char *path,
 			       struct modrig_error *err)
 {
 	/* The loader itself supplies these. */
-	static const char *const implied[] = { "__this_module", "_GLOBAL_OFFSET_TABLE_", "TOC." };
-	char *lines;
-	int status = file_read(path, &verifier->arena, &lines, NULL, err);
+	static const struct modrig_symbol implied[] = { { .name = "__this_module" },
+							{ .name = "_GLOBAL_OFFSET_TABLE_" },
+							{ .name = "TOC." } };
+	const struct depgen *run = verifier->run;
+	struct arena *arena = &verifier->arena;
+	struct list exports = { 0 };
+	char *text;
+	int status = file_read(path, arena, &text, NULL, err);
 
-	if (status < 0 || !verifier->run->options.report_unknown)
+	if (status < 0 || !run->options.report_unknown)
 		return status;
+	if (run->options.symvers)
+		status = symvers_parse(path, text, arena, &exports, err);
+	else
+		symbol_map_parse(text, arena, &exports);
 	for (size_t i = 0; i < COUNT_OF(implied); i++)
-		add_kernel_symbol(verifier, depgen_symbol_name(verifier->run, implied[i]), NULL);
-	for (char *line; (line = depgen_next_line(&lines));)
-		take_kernel_line(verifier, line);
-	return arena_check(&verifier->arena, err);
+		table_put(arena, &verifier->kernel, implied[i].name, &implied[i]);
+	LIST_EACH(const struct listed_export *, export, &exports) {
+		if (!export->owner)
+			table_put(arena, &verifier->kernel, export->symbol.name, &export->symbol);
+	}
+	return status < 0 ? status : arena_check(arena, err);
+}
+
+static const struct modrig_symbol *find_export(const struct verifier *verifier, const char *import)
+{
+	const char *name = depgen_import_name(verifier->run, import);
+	const struct depgen_export *export = table_get(&verifier->run->exports_by_name, name);
+
+	return export ? &export->symbol : table_get(&verifier->kernel, name);
 }
 
 static void check_imports(const struct verifier *verifier, const struct depgen_module *module)
@@ -75,11 +55,8 @@ static void check_imports(const struct verifier *verifier, const struct depgen_m
 	struct modrig_symbol import;
 
 	while (facts_next_symbol(&imports, &import)) {
-		const char *name = depgen_import_name(run, import.name);
-		const struct depgen_export *export = table_get(&run->exports_by_name, name);
+		const struct modrig_symbol *export = find_export(verifier, import.name);
 
-		if (!export)
-			export = table_get(&verifier->kernel, name);
 		if (import.weak ||
 		    (export && !(import.has_crc && export->has_crc && import.crc != export->crc)))
 			continue;

@@ -52,8 +52,8 @@ static int read_table(struct elf *elf, uint64_t count, struct modrig_error *err)
 	if (lead > elf->table_offset)
 		lead = elf->table_offset;
 
-	int status =
-		source_read(elf->source, elf->table_offset - lead, lead + size, elf->arena, &both, err);
+	int status = source_read(elf->source, elf->table_offset - lead, lead + size, elf->arena,
+				 &both, err);
 
 	if (status < 0)
 		return status;
@@ -127,7 +127,8 @@ size_t elf_find(const struct elf *elf, const char *name)
 		const char *other = name_of(elf, index);
 
 		/* Nearly all names start with a dot, so the second byte says the most. */
-		if (other[0] == name[0] && other[0] && other[1] == name[1] && str_equal(other, name))
+		if (other[0] == name[0] && other[0] && other[1] == name[1] &&
+		    str_equal(other, name))
 			return index;
 	}
 	return 0;
@@ -144,8 +145,9 @@ int elf_read(const struct elf *elf, size_t index, struct bytes *out, struct modr
 		*out = bytes_of("");
 		return 0;
 	}
-	if (bytes_slice(elf->before_table, section.offset - (elf->table_offset - elf->before_table.size),
-			section.size, out))
+	if (bytes_slice(elf->before_table,
+			section.offset - (elf->table_offset - elf->before_table.size), section.size,
+			out))
 		return 0;
 	return source_read(elf->source, section.offset, section.size, elf->arena, out, err);
 }
@@ -172,15 +174,16 @@ static int read_symbols_and_names(const struct elf *elf, size_t index, struct el
 				  struct modrig_error *err)
 {
 	struct elf_section entries = elf_section(elf, index);
-	struct elf_section names = elf_section(elf, entries.link < elf->section_count ? entries.link : 0);
+	struct elf_section names =
+		elf_section(elf, entries.link < elf->section_count ? entries.link : 0);
 	struct bytes both;
 	int status;
 
 	/* They are usually neighbours, which one read serves. */
 	if (names.type == SHT_STRTAB && range_fits(elf->source->size, names.offset, names.size) &&
 	    entries.size <= names.offset && names.offset - entries.size == entries.offset) {
-		status = source_read(elf->source, entries.offset, entries.size + names.size, elf->arena,
-				     &both, err);
+		status = source_read(elf->source, entries.offset, entries.size + names.size,
+				     elf->arena, &both, err);
 		if (status == 0) {
 			bytes_slice(both, 0, entries.size, &out->entries);
 			bytes_slice(both, entries.size, names.size, &out->names);

@@ -70,8 +70,8 @@ struct elf_symbol {
 int elf_symtab_read(const struct elf *elf, struct elf_symtab *out, struct modrig_error *err);
 
 /* @index is below @count. Inline, since depmod calls it a million times. */
-__attribute__((always_inline)) static inline struct elf_symbol elf_symbol(const struct elf *elf, const struct elf_symtab *symtab,
-					   size_t index)
+__attribute__((always_inline)) static inline struct elf_symbol
+elf_symbol(const struct elf *elf, const struct elf_symtab *symtab, size_t index)
 {
 #define SYMBOL_FIELD(field) \
 	(entry + (elf->is_64 ? offsetof(Elf64_Sym, field) : offsetof(Elf32_Sym, field)))

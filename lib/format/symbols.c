@@ -37,8 +37,9 @@ static inline const char *described_export(const struct elf_symbol *symbol, cons
 	start += start[2] == '_';
 
 	/* Most symbols that get this far differ at once, which spares a call. */
-	const char *name =
-		start[2] == prefix[2] && start[3] && start[4] == prefix[4] ? str_after(start, prefix) : NULL;
+	const char *name = start[2] == prefix[2] && start[3] && start[4] == prefix[4]
+				   ? str_after(start, prefix)
+				   : NULL;
 
 	return name && *name ? name : NULL;
 }

@@ -77,13 +77,19 @@ int symvers_parse(const char *path, char *text, struct arena *arena, struct list
 void symbol_map_parse(char *text, struct arena *arena, struct list *exports)
 {
 	bool has_gpl_table = strstr(text, " __start___ksymtab_gpl") != NULL;
+	const char *start = text;
 	const char *previous = "";
 	unsigned falls = 0;
 
-	while (text && (text = strstr(text, " __ksymtab_"))) {
+	while (text && (text = strstr(text, "__ksymtab_"))) {
+		/* Some architectures put one more underscore before every C name. */
+		size_t before = (size_t)(text - start);
+		bool starts_name = (before > 0 && text[-1] == ' ') ||
+				   (before > 1 && text[-1] == '_' && text[-2] == ' ');
+		char *rest = strsep(&text, "\n") + strlen("__ksymtab_");
 		char *fields[2] = { 0 };
 
-		if (!split(strsep(&text, "\n") + strlen(" __ksymtab_"), fields, 2))
+		if (!starts_name || !split(rest, fields, 2))
 			continue;
 
 		char *owner = fields[1] && fields[1][0] == '[' ? fields[1] + 1 : NULL;

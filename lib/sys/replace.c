@@ -138,7 +138,8 @@ static int rename_all(struct replacement *set, struct modrig_error *err)
 {
 	for (size_t i = 0; i < set->count; i++) {
 		if (set->files[i].sync_error)
-			return cannot("write", set, set->files[i].name, set->files[i].sync_error, err);
+			return cannot("write", set, set->files[i].name, set->files[i].sync_error,
+				      err);
 	}
 	for (size_t i = 0; i < set->count; i++) {
 		struct replacement_file *file = &set->files[i];

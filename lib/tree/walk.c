@@ -1,3 +1,4 @@
+/* Level by level: the folders of one depth are read in parallel, then taken in order. */
 #include "tree/walk.h"
 
 #include <dirent.h>
@@ -6,40 +7,36 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/pool.h"
 #include "base/str.h"
 #include "format/name.h"
 #include "sys/file.h"
+#include "sys/path.h"
+
+#define FOLDERS_PER_THREAD 8 /* Fewer would not repay starting one. */
+
+struct entry {
+	const char *name; /* Empty for the folder itself. */
+	bool is_folder;
+	int error; /* Why it cannot be used, or 0. */
+};
 
 struct folder {
 	const struct folder *parent;
 	const char *path; /* Relative, with a slash at its end; empty for the top. */
 	dev_t device;
 	ino_t inode;
+	struct list entries;
 };
 
-struct walk {
-	const char *directory;
+struct walker {
+	const struct walk *walk;
 	int fd;
-	const struct list *excluded_names;
-	const struct reporter *reporter;
-	struct arena *arena;
-	struct list *paths;
 	struct arena scratch;
-	struct list folders; /* A queue, so that depth costs neither stack nor descriptors. */
-	struct modrig_error *err;
+	struct arena *thread_arenas;
+	struct list folders;
+	size_t level_start;
 };
-
-static int skip_or_fail(struct walk *walk, const char *path, const char *name)
-{
-	int code = errno;
-
-	if (!file_is_absent(-code) && code != ELOOP && code != EACCES)
-		return fail(walk->err, code, "%s/%s%s: %s", walk->directory, path, name,
-			    strerror(code));
-	report_warning(walk->reporter, "unreadable-file", NO_ORIGIN, "ignoring %s/%s%s: %s",
-		       walk->directory, path, name, strerror(code));
-	return 0;
-}
 
 static bool is_skipped(const struct walk *walk, const char *name)
 {
@@ -48,37 +45,13 @@ static bool is_skipped(const struct walk *walk, const char *name)
 	       (walk->excluded_names && list_has_string(walk->excluded_names, name));
 }
 
-static void queue(struct walk *walk, const struct folder *parent, const char *path)
+static void add_entry(struct arena *arena, struct folder *folder, struct entry entry)
 {
-	struct folder *folder = path ? arena_new(&walk->scratch, struct folder) : NULL;
+	struct entry *copy = arena_new(arena, struct entry);
 
-	if (list_add(&walk->scratch, &walk->folders, folder))
-		*folder = (struct folder){ .parent = parent, .path = path };
-}
-
-static int take_entry(struct walk *walk, const struct folder *folder, int fd,
-		      const struct dirent *entry)
-{
-	const char *name = entry->d_name;
-	unsigned type = entry->d_type;
-	struct stat about;
-
-	if (is_skipped(walk, name))
-		return 0;
-	if (type == DT_LNK || type == DT_UNKNOWN) {
-		if (fstatat(fd, name, &about, 0) < 0)
-			return skip_or_fail(walk, folder->path, name);
-		type = IFTODT(about.st_mode);
-	}
-	if (type == DT_DIR)
-		queue(walk, folder, arena_join(&walk->scratch, folder->path, name, "/"));
-	else if (type == DT_REG && name_suffix(name))
-		list_add(walk->arena, walk->paths, arena_join(walk->arena, folder->path, name));
-	if (walk->paths->count > LIMIT_MODULES || walk->folders.count > LIMIT_DIRECTORIES)
-		return fail(walk->err, EFBIG,
-			    "%s: over the limits of %u modules and %u directories", walk->directory,
-			    LIMIT_MODULES, LIMIT_DIRECTORIES);
-	return 0;
+	entry.name = arena_strdup(arena, entry.name);
+	if (list_add(arena, &folder->entries, copy))
+		*copy = entry;
 }
 
 static bool is_own_ancestor(const struct folder *folder)
@@ -90,68 +63,156 @@ static bool is_own_ancestor(const struct folder *folder)
 	return false;
 }
 
-static int read_folder(struct walk *walk, struct folder *folder, DIR *stream)
+const char *walk_locate(const struct walk *walk, struct arena *arena, const char *path)
 {
+	if (!walk->root)
+		return path;
+	return path_in_root(arena, walk->root,
+			    arena_join(arena, walk->directory + strlen(walk->root), "/", path));
+}
+
+/* Sets *@type to that of what a link leads to. Like the next function, returns 0 or an errno. */
+static int follow(const struct walker *walker, const struct folder *folder, const char *name,
+		  struct arena *arena, unsigned *type)
+{
+	const char *path = walk_locate(walker->walk, arena, arena_join(arena, folder->path, name));
 	struct stat about;
-	int status = 0;
+
+	if (!path)
+		return ENOMEM;
+	if (fstatat(walker->fd, path, &about, 0) < 0)
+		return errno;
+	*type = IFTODT(about.st_mode);
+	return 0;
+}
+
+static int read_entries(const struct walker *walker, struct folder *folder, DIR *stream,
+			struct arena *arena)
+{
+	const struct dirent *found;
+	struct stat about;
 
 	if (fstat(dirfd(stream), &about) < 0)
-		return skip_or_fail(walk, folder->path, "");
+		return errno;
 	folder->device = about.st_dev;
 	folder->inode = about.st_ino;
 	if (is_own_ancestor(folder))
 		return 0;
-	while (status == 0) {
-		errno = 0;
+	for (errno = 0; (found = readdir(stream)); errno = 0) {
+		struct entry entry = { .name = found->d_name };
+		unsigned type = found->d_type;
 
-		const struct dirent *entry = readdir(stream);
-
-		if (!entry)
-			return errno ? skip_or_fail(walk, folder->path, "") : 0;
-		status = take_entry(walk, folder, dirfd(stream), entry);
+		if (is_skipped(walker->walk, entry.name))
+			continue;
+		if (type == DT_LNK || type == DT_UNKNOWN)
+			entry.error = follow(walker, folder, entry.name, arena, &type);
+		entry.is_folder = type == DT_DIR;
+		if (entry.error || entry.is_folder || (type == DT_REG && name_suffix(entry.name)))
+			add_entry(arena, folder, entry);
 	}
-	return status;
+	return errno;
 }
 
-static int visit(struct walk *walk, struct folder *folder)
+static int compare_entries(const void *a, const void *b)
 {
-	int fd = openat(walk->fd, folder->parent ? folder->path : ".",
-			O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return strcmp((*(const struct entry *const *)a)->name,
+		      (*(const struct entry *const *)b)->name);
+}
+
+static void read_folder(void *data, size_t index, unsigned thread)
+{
+	const struct walker *walker = data;
+	struct folder *folder = walker->folders.items[walker->level_start + index];
+	struct arena *arena = &walker->thread_arenas[thread];
+	const char *path = walk_locate(walker->walk, arena, folder->parent ? folder->path : ".");
+	int fd = path ? openat(walker->fd, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 	DIR *stream = fd < 0 ? NULL : fdopendir(fd);
-	int status =
-		stream ? read_folder(walk, folder, stream) : skip_or_fail(walk, folder->path, "");
+	int error = stream ? read_entries(walker, folder, stream, arena) : errno;
 
 	if (stream)
 		closedir(stream);
 	else if (fd >= 0)
 		close(fd);
+	if (error)
+		add_entry(arena, folder, (struct entry){ .name = "", .error = error });
+	if (!arena->failed)
+		list_sort(&folder->entries, compare_entries);
+}
+
+static void queue(struct walker *walker, const struct folder *parent, const char *path)
+{
+	struct folder *folder = path ? arena_new(&walker->scratch, struct folder) : NULL;
+
+	if (list_add(&walker->scratch, &walker->folders, folder))
+		*folder = (struct folder){ .parent = parent, .path = path };
+}
+
+static int take_folder(struct walker *walker, const struct folder *folder, struct arena *arena,
+		       struct list *paths, struct modrig_error *err)
+{
+	const struct walk *walk = walker->walk;
+
+	LIST_EACH(const struct entry *, entry, &folder->entries) {
+		int code = entry->error;
+
+		if (entry->is_folder)
+			queue(walker, folder,
+			      arena_join(&walker->scratch, folder->path, entry->name, "/"));
+		else if (!code)
+			list_add(arena, paths, arena_join(arena, folder->path, entry->name));
+		else if (file_is_absent(-code) || code == ELOOP || code == EACCES)
+			report_warning(walk->reporter, "unreadable-file", NO_ORIGIN,
+				       "ignoring %s/%s%s: %s", walk->directory, folder->path,
+				       entry->name, strerror(code));
+		else
+			return fail(err, code, "%s/%s%s: %s", walk->directory, folder->path,
+				    entry->name, strerror(code));
+	}
+	if (paths->count > LIMIT_MODULES || walker->folders.count > LIMIT_DIRECTORIES)
+		return fail(err, EFBIG, "%s: over the limits of %u modules and %u directories",
+			    walk->directory, LIMIT_MODULES, LIMIT_DIRECTORIES);
+	return 0;
+}
+
+static int take_level(struct walker *walker, unsigned threads, struct arena *arena,
+		      struct list *paths, struct modrig_error *err)
+{
+	size_t end = walker->folders.count;
+	size_t count = end - walker->level_start;
+	size_t useful = count / FOLDERS_PER_THREAD;
+	int status = 0;
+
+	pool_run(count, useful < threads ? (unsigned)useful : threads, read_folder, walker);
+	for (unsigned i = 0; i < threads && status == 0; i++)
+		status = arena_check(&walker->thread_arenas[i], err);
+	while (status == 0 && walker->level_start < end)
+		status = take_folder(walker, walker->folders.items[walker->level_start++], arena,
+				     paths, err);
 	return status;
 }
 
-int walk_modules(const char *directory, const struct list *excluded_names,
-		 const struct reporter *reporter, struct arena *arena, struct list *relative_paths,
-		 struct modrig_error *err)
+int walk_run(const struct walk *walk, struct arena *arena, struct list *relative_paths,
+	     struct modrig_error *err)
 {
-	struct walk walk = {
-		.directory = directory,
-		.fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC),
-		.excluded_names = excluded_names,
-		.reporter = reporter,
-		.arena = arena,
-		.paths = relative_paths,
-		.err = err,
-	};
-	int status = 0;
+	unsigned threads = walk->threads;
+	struct walker walker = { .walk = walk,
+				 .fd = open(walk->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
 
-	if (walk.fd < 0)
-		return fail_errno(err, directory);
-	queue(&walk, NULL, "");
-	for (size_t i = 0; i < walk.folders.count && status == 0; i++)
-		status = visit(&walk, walk.folders.items[i]);
-	if (status == 0 && (walk.scratch.failed || arena->failed))
+	if (walker.fd < 0)
+		return fail_errno(err, walk->directory);
+	walker.thread_arenas = arena_array(&walker.scratch, threads, sizeof(struct arena));
+	queue(&walker, NULL, "");
+
+	int status = arena_check(&walker.scratch, err);
+
+	while (status == 0 && walker.level_start < walker.folders.count)
+		status = take_level(&walker, threads, arena, relative_paths, err);
+	if (status == 0 && (walker.scratch.failed || arena->failed))
 		status = fail_memory(err);
-	close(walk.fd);
-	arena_release(&walk.scratch);
+	close(walker.fd);
+	for (unsigned i = 0; walker.thread_arenas && i < threads; i++)
+		arena_release(&walker.thread_arenas[i]);
+	arena_release(&walker.scratch);
 	list_sort_strings(relative_paths);
 	return status;
 }
