@@ -646,6 +646,60 @@ MODRIG_API int modrig_graph(struct modrig_tree *tree, const char *const *names, 
 
 /* ---- Parameters and lint --------------------------------------------------------------------- */
 
+enum modrig_access {
+	MODRIG_ACCESS_UNKNOWN,
+	MODRIG_ACCESS_LOAD_TIME, /* Set once, when the module loads or the kernel boots. */
+	MODRIG_ACCESS_RUN_TIME,
+};
+
+struct modrig_param {
+	const char *name;
+	const char *type;                /* Or NULL. */
+	const char *description;         /* Or NULL. */
+	struct modrig_settings settings; /* As configured, in order; the last one counts. */
+	const char *live; /* Its value now, or NULL if the kernel does not show it. */
+	enum modrig_access access;
+};
+
+struct modrig_params {
+	size_t count;
+	const struct modrig_param *const *items; /* By name. */
+	const char *module;
+	bool builtin;
+	bool running; /* It is loaded in, or built into, the running kernel. */
+};
+
+/**
+ * The parameters of the module that @name, an alias or a path stands for. The running kernel is
+ * asked only if it is @tree's. Configuration that would not arrive draws warnings. Returns -ENOENT
+ * if there is no such module, and -EINVAL for an alias of several. @tree must outlast the result.
+ */
+MODRIG_API int modrig_params(struct modrig_tree *tree, const char *name,
+			     const struct modrig_params **out, struct modrig_error *err);
+
+/**
+ * Change parameters of a loaded or built-in module. Each of @assignments is NAME=VALUE, with the
+ * value taken literally, or a flag's bare name. Nothing is written unless all names and types are
+ * right; if the kernel then refuses one, those before it stay changed.
+ */
+MODRIG_API int modrig_params_set(struct modrig_tree *tree, const char *name,
+				 const char *const *assignments, struct modrig_error *err);
+
+enum modrig_syntax {
+	MODRIG_SYNTAX_BY_PATH, /* As the file's directory or name suggests, else modprobe.d. */
+	MODRIG_SYNTAX_MODPROBE,
+	MODRIG_SYNTAX_DEPMOD,
+	MODRIG_SYNTAX_LIST, /* modules-load.d and /etc/modules. */
+};
+
+/**
+ * Find the faults in the files and directories @paths or, if that is NULL, in all of @tree's
+ * modprobe.d. The findings come by file and line. Faults are a result, not a failure.
+ */
+MODRIG_API int modrig_lint(struct modrig_tree *tree, const char *const *paths,
+			   enum modrig_syntax syntax, const struct modrig_findings **out,
+			   struct modrig_error *err);
+
 /* ---- Checking before loading ----------------------------------------------------------------- */
 
 enum modrig_trust {

@@ -14,6 +14,8 @@ static const struct subcommand {
 	{ "inspect", inspect_main, "show what is inside a module" },
 	{ "graph", graph_main, "show what modules need, and why" },
 	{ "list", lsmod_main, "list the loaded modules, as lsmod does" },
+	{ "params", params_main, "show a module's parameters, or change them" },
+	{ "lint", lint_main, "find the faults in configuration files" },
 	{ "static-nodes", static_nodes_main, "list the device nodes that load a module on use" },
 	{ "help", help_main, "show this help, or a command's" },
 	{ NULL, NULL, NULL },

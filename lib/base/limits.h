@@ -16,3 +16,4 @@
 #define LIMIT_CACHE_BYTES (32U << 20) /* A distribution's kernel takes 5 MB. */
 #define LIMIT_THREADS 256U
 #define LIMIT_SYMLINKS 40U
+#define LIMIT_SUGGESTIONS 2000U /* Unknown names in one lint for which a near one is sought. */

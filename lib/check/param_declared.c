@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/str.h"
 #include "format/name.h"
-#include "format/records.h"
+#include "tree/info.h"
 
 #define SYMBOL_PREFIX "__param_"
 #define NAME_SYMBOL_PREFIX "__param_str_"
@@ -50,20 +50,16 @@ const struct declaration *declarations_find(const struct declarations *declared,
 void declarations_from_records(struct bytes records, bool is_64, struct arena *arena,
 			       struct declarations *out)
 {
-	for (const char *record; (record = records_next(&records));) {
-		const char *typed = str_after(record, "parmtype=");
-		const char *name = typed ? typed : str_after(record, "parm=");
-		const char *colon = name ? strchr(name, ':') : NULL;
-		struct declaration *entry = declarations_add(
-			out, arena, colon ? arena_copy(arena, name, (size_t)(colon - name)) : NULL);
+	struct list recorded = { 0 };
 
-		if (!colon || !entry)
-			continue;
-		if (typed) {
-			entry->type_name = colon + 1;
-			entry->type = param_type_named(entry->type_name, is_64);
-		} else {
-			entry->description = colon + 1;
+	info_parameters(records, arena, &recorded);
+	LIST_EACH(const struct modrig_parameter *, parameter, &recorded) {
+		struct declaration *entry = declarations_add(out, arena, parameter->name);
+
+		if (entry) {
+			entry->type_name = parameter->type;
+			entry->type = param_type_named(parameter->type, is_64);
+			entry->description = parameter->description;
 		}
 	}
 }

@@ -131,10 +131,19 @@ static void keep_as_error(void *data, const struct modrig_finding *finding)
 			  finding->message);
 }
 
+int parameters_require(const struct param_judge *judge, const struct modrig_setting *setting,
+		       struct modrig_error *err)
+{
+	const struct reporter keeper = { keep_as_error, err };
+	struct param_judge quiet = *judge;
+
+	quiet.reporter = &keeper;
+	return parameters_judge(&quiet, setting) ? 0 : -EINVAL;
+}
+
 int parameters_check(struct modrig_tree *tree, const struct modrig_step *step,
 		     struct modrig_image *image, struct modrig_error *err)
 {
-	const struct reporter first = { keep_as_error, err };
 	struct session session;
 
 	if (!step->settings.count || !(image || step->path))
@@ -145,9 +154,10 @@ int parameters_check(struct modrig_tree *tree, const struct modrig_step *step,
 	size_t count = status == 0 ? step->settings.count : 0;
 
 	for (size_t i = 0; i < count; i++) {
-		session.judge.reporter = status == 0 ? &first : &tree->reporter;
-		if (!parameters_judge(&session.judge, step->settings.items[i]))
-			status = -EINVAL;
+		if (status == 0)
+			status = parameters_require(&session.judge, step->settings.items[i], err);
+		else
+			parameters_judge(&session.judge, step->settings.items[i]);
 	}
 	session_end(&session);
 	return status;
@@ -255,7 +265,7 @@ void parameters_confirm(struct modrig_tree *tree, const struct load_attempt *att
 
 void parameters_warn_unused(struct modrig_tree *tree, const struct modrig_step *step)
 {
-	bool is_builtin = step->action == MODRIG_ACTION_BUILTIN;
+	bool is_builtin = step->builtin;
 	struct session session;
 	struct arena *arena = &session.arena;
 

@@ -19,6 +19,10 @@ struct param_judge {
 /* Reports an unknown name or an ill-typed value, and returns whether there was none. */
 bool parameters_judge(const struct param_judge *judge, const struct modrig_setting *setting);
 
+/* The same as a failure: returns -EINVAL, and reports nothing. */
+int parameters_require(const struct param_judge *judge, const struct modrig_setting *setting,
+		       struct modrig_error *err);
+
 /*
  * For MODRIG_STRICT: returns -EINVAL, describing the first fault, unless all of @step's settings
  * are sound. Further faults are reported. Reads the open @image, or if NULL the step's file.

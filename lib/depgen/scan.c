@@ -1,10 +1,10 @@
 #include "base/limits.h"
 #include "base/str.h"
 #include "depgen/depgen.h"
-#include "depgen/rules.h"
 #include "format/name.h"
 #include "sys/file.h"
 #include "sys/path.h"
+#include "tree/depmod_rules.h"
 #include "tree/walk.h"
 
 #define UNPLACED UINT32_MAX

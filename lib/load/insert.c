@@ -7,7 +7,7 @@
 
 #include "base/limits.h"
 #include "base/str.h"
-#include "check/diagnose.h"
+#include "check/parameters.h"
 #include "format/name.h"
 #include "format/params.h"
 #include "format/records.h"
@@ -129,6 +129,13 @@ static int insert_image(struct actor *actor, const struct insertion *insertion,
 		error_set(err, attempt.code, "%s", usual_words(attempt.code, as_modprobe));
 		status = send_failure(actor, (struct failure){ insertion, &attempt },
 				      MODRIG_EVENT_FAILED, err);
+	} else if (step->settings.count) {
+		pthread_mutex_lock(&actor->speaking);
+		if (was_there)
+			parameters_warn_unused(actor->tree, step);
+		else
+			parameters_confirm(actor->tree, &attempt);
+		pthread_mutex_unlock(&actor->speaking);
 	}
 	if (attempt.log >= 0)
 		close(attempt.log);
@@ -177,13 +184,27 @@ static int open_file_or_stream(struct modrig_image *image, const char *path,
 static int describe_file(const struct actor *actor, struct modrig_image *image,
 			 struct modrig_step *step, struct modrig_error *err)
 {
+	struct modrig_load_options options = actor->options;
 	struct list settings = { 0 };
-	int status = params_add_options(&image->arena, &settings, &actor->options, err);
+	int status = 0;
+
+	if (parameters_are_one_string(image, options.arguments)) {
+		status = params_add_string(&image->arena, &settings, options.arguments[0],
+					   NO_ORIGIN, err);
+		options.arguments = NULL;
+	}
+	if (status == 0)
+		status = params_add_options(&image->arena, &settings, &options, err);
+
 	const char *name = name_of_module(&image->arena, step->path);
 
 	step->name = name ? name : step->path;
 	step->settings = (struct modrig_settings)LIST_VIEW(settings);
 	step->parameters = params_join(&image->arena, &settings);
+	if (status == 0)
+		parameters_warn_joined(actor->tree, step, image, options.arguments);
+	if (status == 0 && actor_has(actor, MODRIG_STRICT))
+		status = parameters_check(actor->tree, step, image, err);
 	return status < 0 ? status : arena_check(&image->arena, err);
 }
 

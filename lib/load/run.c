@@ -44,8 +44,10 @@ int modrig_plan_run(struct modrig_tree *tree, const struct modrig_plan *plan,
 	}
 	run.outcomes = calloc(plan->step_count + 1, sizeof(*run.outcomes));
 	if (run.outcomes) {
-		status = (actor_has(&run.actor, MODRIG_REMOVE) ? run_removal
-							       : run_loading)(&run, &problem);
+		if (actor_has(&run.actor, MODRIG_REMOVE))
+			status = run_removal(&run, &problem);
+		else if ((status = run_vet_parameters(&run, &problem)) == 0)
+			status = run_loading(&run, &problem);
 		for (size_t i = 0; i < plan->step_count; i++) {
 			free(run.outcomes[i].failure);
 			free(run.outcomes[i].goal_failure);

@@ -5,6 +5,7 @@
 
 /* What has come of one step. Only the thread that takes the step changes it. */
 struct outcome {
+	bool is_vetted;
 	bool is_taken;
 	int status;
 	/* The first goal that cannot do without it; if there is none, a failure is tolerated. */
@@ -40,6 +41,9 @@ int run_not_found(struct run *run, const struct modrig_request *request, struct 
 /* Takes loading steps on several threads. What it leaves, if only for lack of memory, is untaken.
  */
 void run_ahead(struct run *run);
+
+/* Looks at the parameters before anything loads: warns, or under MODRIG_STRICT may refuse. */
+int run_vet_parameters(struct run *run, struct modrig_error *err);
 
 /* The two drivers. @err is not NULL. */
 int run_loading(struct run *run, struct modrig_error *err);

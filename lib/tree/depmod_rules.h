@@ -2,7 +2,10 @@
 #pragma once
 
 #include "base/table.h"
+#include "format/lines.h"
 #include "tree/tree.h"
+
+extern const struct line_syntax depmod_syntax;
 
 /* Only lines that apply to the tree's release are kept. */
 struct depmod_rules {
@@ -11,6 +14,7 @@ struct depmod_rules {
 	struct list excludes;   /* Names. */
 	struct table overrides; /* From "SUBDIRECTORY/NAME" to the size_t number of its rule. */
 	size_t override_count;
+	struct list files; /* Each struct conf_file that was found, used or not. */
 };
 
 /* Reads @paths or, if that is NULL, the standard places, into the zeroed @rules. */

@@ -1,4 +1,4 @@
-#include "depgen/rules.h"
+#include "tree/depmod_rules.h"
 
 #include <regex.h>
 
@@ -30,6 +30,8 @@ enum keyword {
 
 static const char *const keywords[] = { "search",  "override",       "external", "exclude",
 					"include", "make_map_files", NULL };
+
+const struct line_syntax depmod_syntax = { .keywords = keywords };
 
 static const struct {
 	unsigned count; /* 0 for a list. */
@@ -169,7 +171,6 @@ static int take_line(void *data, char *line, struct modrig_origin origin, struct
 
 static int read_files(struct reader *reader, const struct list *files, struct modrig_error *err)
 {
-	static const struct line_syntax syntax = { .keywords = keywords };
 	int status = 0;
 
 	for (size_t i = 0; i < files->count && status == 0; i++) {
@@ -178,7 +179,7 @@ static int read_files(struct reader *reader, const struct list *files, struct mo
 		/* Once each, so that files that include one another cannot multiply the work. */
 		if (file->status == CONF_USED &&
 		    table_add(reader->arena, &reader->included, file->real_path))
-			status = conf_file_read(file, &syntax, &reader->tree->reporter, take_line,
+			status = conf_file_read(file, &depmod_syntax, &reader->tree->reporter, take_line,
 						reader, err);
 	}
 	return status;
@@ -197,11 +198,10 @@ int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, 
 		.arena = arena,
 		.rules = rules,
 	};
-	struct list files = { 0 };
-	int status = conf_files_find(&reader.search, arena, &files, err);
+	int status = conf_files_find(&reader.search, arena, &rules->files, err);
 
 	if (status == 0)
-		status = read_files(&reader, &files, err);
+		status = read_files(&reader, &rules->files, err);
 	if (!rules->searches.count)
 		list_add(arena, &rules->searches, "updates");
 	return status < 0 ? status : arena_check(arena, err);

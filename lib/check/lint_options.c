@@ -1,0 +1,107 @@
+/* Lint for `options` lines and their like on the kernel command line. */
+#include "base/str.h"
+#include "check/lint.h"
+#include "check/param_module.h"
+#include "tree/config.h"
+
+/* Of a standard parameter the last value counts; a driver's own may collect them all. */
+static void find_conflicts(struct linter *linter, const struct param_judge *judge,
+			   const struct list *settings)
+{
+	struct table last = { 0 };
+
+	for (size_t i = settings->count; i--;) {
+		const struct modrig_setting *setting = settings->items[i];
+		const struct declaration *entry =
+			declarations_find(&judge->declared, linter->arena, setting->name);
+
+		if (!entry || entry->type.kind == PARAM_OWN ||
+		    !param_type_accepts(&entry->type, setting->value))
+			continue;
+
+		const struct modrig_setting *winner = table_get(&last, entry->name);
+
+		if (!winner)
+			table_put(linter->arena, &last, entry->name, setting);
+		else if (!param_values_equal(&entry->type, setting->value, winner->value))
+			lint_conflict(linter, judge->module, setting->text, setting->origin,
+				      winner->text, winner->origin);
+	}
+}
+
+static void judge_builtin(const struct param_judge *judge, const struct list *settings)
+{
+	LIST_EACH(const struct modrig_setting *, setting, settings) {
+		if (setting->origin.line && !lint_is_vendor(setting->origin))
+			param_module_warn_builtin(judge, setting);
+	}
+}
+
+static void judge_module(struct linter *linter, const char *name,
+			 const struct modrig_module *module, const struct list *settings)
+{
+	struct param_judge judge = { .reporter = &linter->reporter,
+				     .arena = linter->arena,
+				     .module = module->name,
+				     .level = MODRIG_LEVEL_ERROR };
+	const struct modrig_setting *first = settings->items[0];
+	struct modrig_image image = { 0 };
+	struct modrig_error problem;
+	struct list merged = { 0 };
+
+	if (module->builtin) {
+		judge_builtin(&judge, settings);
+	} else if (param_module_read(&judge, linter->tree, module, &image, &problem) < 0) {
+		lint_report(linter, MODRIG_LEVEL_ERROR, "unreadable-module", first->origin,
+			    module->name, NULL, "cannot check these parameters: %s",
+			    problem.message);
+	} else {
+		LIST_EACH(const struct modrig_setting *, setting, settings)
+			parameters_judge(&judge, setting);
+		/* Options for an alias are applied along with the module's own. */
+		lint_step(linter, config_settings(linter->tree, module->name, name, linter->arena,
+						  &merged, linter->err));
+		find_conflicts(linter, &judge, &merged);
+	}
+	image_release(&image);
+}
+
+/* @rules all have the same name. */
+static void lint_name(struct linter *linter, const char *name, const struct list *rules)
+{
+	struct list modules = lint_resolve(linter, name, MODRIG_LOOKUP_NO_ALIASES);
+	struct list settings = { 0 };
+
+	if (!modules.count)
+		modules = lint_resolve(linter, name, 0);
+	LIST_EACH(const struct modrig_rule *, rule, rules) {
+		bool is_vendor = lint_is_vendor(rule->origin);
+
+		/* The kernel command line has such words for programs too: systemd.unit=. */
+		if (!modules.count && rule->origin.line)
+			lint_unknown_module(linter,
+					    is_vendor ? MODRIG_LEVEL_WARNING : MODRIG_LEVEL_ERROR,
+					    rule->origin, name, is_vendor);
+		for (size_t i = 0; i < rule->settings.count; i++)
+			list_add(linter->arena, &settings, rule->settings.items[i]);
+	}
+	LIST_EACH(const struct modrig_module *, module, &modules) {
+		if (settings.count && (module->path || module->builtin))
+			judge_module(linter, name, module, &settings);
+	}
+}
+
+void lint_options(struct linter *linter)
+{
+	struct list rules = lint_rules_of(linter, MODRIG_RULE_OPTIONS, NULL);
+	struct table seen = { 0 };
+
+	LIST_EACH(const struct modrig_rule *, rule, &rules) {
+		if (!table_add(linter->arena, &seen, rule->name))
+			continue;
+
+		struct list same = lint_rules_of(linter, MODRIG_RULE_OPTIONS, rule->name);
+
+		lint_name(linter, rule->name, &same);
+	}
+}
