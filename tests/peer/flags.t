@@ -33,6 +33,7 @@ check_tool() {
 
 	run "$modrig_bin/$tool" "$@" --help
 	help=$out
+	contains "$help" "Usage" "$tool${1:+ $1} --help shows its usage"
 	run "$modrig_bin/$tool" "$@" --no-such-flag --help
 	isnt "$status" 0 "$tool${1:+ $1} refuses an unknown flag before --help"
 

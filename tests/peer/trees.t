@@ -15,6 +15,8 @@ kmod30=$(lab path kmod30) || bail_out "cannot fetch kmod 30"
 kmod34=$(lab path kmod34) || bail_out "cannot fetch kmod 34"
 must cc -o "$scratch/libkmod-reader" -I "$kmod30/include" \
 	"$top/tests/peer/trees/libkmod-reader.c" "$kmod30/lib/libkmod.so.2"
+must cc -o "$scratch/resolver" -idirafter "$top/lib" "$top/tests/peer/trees/resolver.c" \
+	"$modrig_lib/libmodrig.so"
 
 # shellcheck disable=SC2086 # a list of names
 [ $# -gt 0 ] || set -- $TREES

@@ -46,20 +46,29 @@ once_each() {
 	awk -v mark="$MARK" 'index($0, mark) { split("", seen) } index($0, mark) || !seen[$0]++' "$1"
 }
 
-# compare_modprobe REQUESTS FLAG DESCRIPTION
-compare_modprobe() {
-	set -- "$work/$1" "$2" "$3"
+# expect_as_kmod REQUESTS FLAG: writes $work/want.
+expect_as_kmod() {
 	once_each "$(their_answer "$1" "$kmod34/bin/modprobe" -C "$work/mark.conf" \
 		-C "$work/merged-softdeps.conf" -d "$theirs" -S "$release" -q -a "$2" --)" >"$work/want"
-	answer "$ours" "$1" "$modrig_bin/modprobe" -C "$work/mark.conf" \
-		-d "$ours" -S "$release" -q -a "$2" -- >"$work/got"
-	agree "$work/got" "$work/want" "$(wc -l <"$1")" "$3"
 }
 
 compare_plans() {
-	compare_modprobe names -D "modprobe -D agrees with kmod 34 on every name"
+	expect_as_kmod "$work/names" -D
+	# One run prints a module once, so each name, with its mark, gets a run of its own.
+	answer "$ours" "$work/names" -n 2 "$modrig_bin/modprobe" -C "$work/mark.conf" \
+		-d "$ours" -S "$release" -q -a -D -- >"$work/got"
+	agree "$work/got" "$work/want" "$(wc -l <"$work/names")" \
+		"modprobe -D agrees with kmod 34 on every name"
 }
 
 compare_aliases() {
-	compare_modprobe aliases -R "modprobe -R agrees with kmod 34 on an instance of every alias"
+	expect_as_kmod "$work/aliases" -R
+	answer "$ours" "$work/aliases" "$scratch/resolver" "$our_index" "$work/mark.conf" >"$work/got"
+	agree "$work/got" "$work/want" "$(wc -l <"$work/aliases")" \
+		"an instance of every alias resolves as in kmod 34"
+
+	answer "$ours" "$work/aliases" "$modrig_bin/modprobe" -C "$work/mark.conf" \
+		-d "$ours" -S "$release" -q -a -R -- | awk '!seen[$0]++' >"$work/got"
+	awk '!seen[$0]++' "$work/want" >"$work/want-once"
+	agree "$work/got" "$work/want-once" 500 "modprobe -R on all of them at once agrees too"
 }

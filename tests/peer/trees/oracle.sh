@@ -12,8 +12,8 @@ open_tree() {
 	our_index=$ours/lib/modules/$release
 }
 
-# answer ROOT REQUESTS COMMAND...: the command's output, with ROOT written as "ROOT". The lines of
-# the file REQUESTS are its last arguments.
+# answer ROOT REQUESTS [-n COUNT] COMMAND...: the command's output, with ROOT written as "ROOT".
+# The lines of the file REQUESTS are its last arguments, COUNT at a time.
 answer() {
 	answer_root=$1
 	answer_requests=$2
