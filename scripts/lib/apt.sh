@@ -16,10 +16,14 @@ missing_packages() {
 	done
 }
 
-# install_packages PACKAGE...: install those that are missing. Without apt, only name them.
+is_debian_like() {
+	[ -e /etc/debian_version ]
+}
+
+# install_packages PACKAGE...: install those that are missing. On other systems, only name them.
 install_packages() (
-	if ! command -v apt-get >/dev/null; then
-		note "no apt here; make sure that you have the equivalents of: $*"
+	if ! is_debian_like; then
+		note "install your system's equivalents of these Debian packages: $*"
 		exit 0
 	fi
 	[ -n "$(missing_packages "$@")" ] || exit 0
@@ -56,6 +60,7 @@ debian_mirror() {
 		echo "$MODRIG_DEBIAN_MIRROR"
 		return
 	fi
+	is_debian_like || return 0
 	[ -n "$(apt-get indextargets)" ] || refresh_system_lists
 	configured_mirror Debian
 }
@@ -73,7 +78,8 @@ debian_sources() {
 # use_archive SUITE ARCH: point archive_get and archive_cache at private package lists, so that the
 # system's own apt state stays as it is. The suite "native" stands for this machine's sources.
 use_archive() {
-	command -v apt-get >/dev/null || die "fetching kernels and peers needs apt-get and dpkg"
+	is_debian_like || { command -v apt-get >/dev/null && [ -n "$(debian_mirror)" ]; } ||
+		die "to fetch kernels, install apt, dpkg and debian-archive-keyring, and set MODRIG_DEBIAN_MIRROR"
 	archive=$MODRIG_LAB/apt/$1-$2
 	mkdir -p "$archive/lists/partial" "$archive/cache"
 	(
@@ -81,11 +87,13 @@ use_archive() {
 		# A mirror drops superseded packages, so old lists name files that are gone.
 		[ -z "$(find "$archive/updated" -mmin -720 2>/dev/null)" ] || exit 0
 		archive_settings "$1" "$2" >"$archive/apt.conf"
-		if [ "$1" != native ]; then
+		if [ "$1" = native ]; then
+			quietly archive_get update
+		else
 			install_packages debian-archive-keyring
 			debian_sources "$1" >"$archive/sources.list"
+			quietly archive_get update --error-on=any
 		fi
-		quietly archive_get update --error-on=any
 		touch "$archive/updated"
 	) 9>"$archive/lock"
 }

@@ -8,7 +8,7 @@ BUILD_PACKAGES='gcc libc6-dev make autoconf automake libtool pkg-config
 # prepare_source: generate configure, and export $MODRIG_SOURCE, the tree to build from.
 prepare_source() {
 	MODRIG_SOURCE=${top:?}
-	[ -x "$top/configure" ] || quietly autoreconf -i "$top"
+	quietly autoreconf -i "$top"
 	# Automake refuses to build elsewhere from a tree that is configured in place.
 	if [ -e "$top/config.status" ]; then
 		MODRIG_SOURCE=$top/build/source

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The tools load and remove real modules, on a kernel that decodes nothing and one that decodes xz.
-# packages: cpio qemu-system-x86 libelf1 xz-utils zstd clang
+# packages: cpio qemu-system-x86 libelf-dev xz-utils zstd clang
 # seconds: 90
 top=$(cd "$(dirname "$0")/../.." && pwd)
 . "$top/tests/lib.sh"
