@@ -386,6 +386,7 @@ enum modrig_load_flags {
 	MODRIG_FORCE_VERMAGIC = 1 << 14,
 	MODRIG_FORCE_MODVERSIONS = 1 << 15,
 	MODRIG_FORCE_DELETE = 1 << 16,
+	MODRIG_COMMANDS_TO_STDERR = 1 << 20, /* Keep commands off the standard output. */
 };
 
 enum modrig_event_kind {
@@ -771,6 +772,65 @@ MODRIG_API int modrig_depmod(struct modrig_tree *tree, const struct modrig_depmo
 			     struct modrig_error *err);
 
 /* ---- Booting: coldplug, autoload and bundles ------------------------------------------------- */
+
+struct modrig_device {
+	const char *path; /* Below /sys/bus or /sys/class. */
+	const char *modalias;
+	const char *driver;            /* The one that is bound to it, or NULL. */
+	bool on_bus;                   /* Only such a device can have a driver. */
+	struct modrig_strings modules; /* Those that match, built-ins too, best first. */
+};
+
+struct modrig_devices {
+	size_t count;
+	const struct modrig_device *const *items;
+};
+
+/** The running system's devices that have a modalias, by path. Needs /sys. */
+MODRIG_API int modrig_devices(struct modrig_tree *tree, const struct modrig_devices **out,
+			      struct modrig_error *err);
+
+/**
+ * Load the drivers of those devices, and then of the devices that they bring. Here 0 jobs means a
+ * number that suits the machine. A mask, and a driver that finds no hardware of its own, are
+ * tolerated. Goes on after any other failure, and returns the first, which was sent as an event.
+ */
+MODRIG_API int modrig_coldplug(struct modrig_tree *tree, const struct modrig_load_options *options,
+			       struct modrig_error *err);
+
+/**
+ * Load what `modules_load=` on the kernel command line, modules-load.d and /etc/modules list,
+ * unless it is blacklisted or masked. Goes on after a failure, and returns as modrig_plan_run().
+ */
+MODRIG_API int modrig_autoload(struct modrig_tree *tree, const struct modrig_load_options *options,
+			       struct modrig_error *err);
+
+struct modrig_bundle_options {
+	size_t size;
+	const char *output; /* The root of the bundle. With NULL, nothing is written. */
+	bool host;          /* Add the drivers of the running system's devices. */
+	bool decompress;    /* Store plain modules. */
+};
+
+struct modrig_bundle_file {
+	const char *kind;   /* "module", "firmware", "builtin-list" or "configuration". */
+	const char *source; /* Absolute. */
+	const char *path;   /* Inside the bundle. All configuration goes into one file. */
+};
+
+struct modrig_bundle_files {
+	size_t count;
+	const struct modrig_bundle_file *const *items;
+};
+
+/**
+ * Copy @names, which may be aliases, with all that they need, and index the copy. Modules that
+ * are in the output already stay. Missing firmware is reported; a missing module gives -ENOENT
+ * and a masked one -EPERM, before anything is written.
+ */
+MODRIG_API int modrig_bundle(struct modrig_tree *tree, const char *const *names,
+			     const struct modrig_bundle_options *options,
+			     const struct modrig_bundle_files **out, struct modrig_error *err);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,9 @@
 #include "cli/json.h"
 
 /* A subcommand's argv starts with its own name. */
+int autoload_main(int argc, char **argv);
+int bundle_main(int argc, char **argv);
+int coldplug_main(int argc, char **argv);
 int check_main(int argc, char **argv);
 int graph_main(int argc, char **argv);
 int inspect_main(int argc, char **argv);

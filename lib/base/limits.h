@@ -15,5 +15,6 @@
 #define LIMIT_DIRECTORIES 100000U     /* In one tree, counting each way in which links reach one. */
 #define LIMIT_CACHE_BYTES (32U << 20) /* A distribution's kernel takes 5 MB. */
 #define LIMIT_THREADS 256U
+#define LIMIT_COLDPLUG_ROUNDS 100U /* Buses behind buses; real machines stay below 10. */
 #define LIMIT_SYMLINKS 40U
 #define LIMIT_SUGGESTIONS 2000U /* Unknown names in one lint for which a near one is sought. */

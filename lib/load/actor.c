@@ -8,6 +8,7 @@ int actor_start(struct actor *actor, struct modrig_tree *tree,
 	int status = options_copy(&actor->options, sizeof(actor->options), options, err);
 
 	actor->tree = tree;
+	actor->review = NULL;
 	if (status == 0)
 		pthread_mutex_init(&actor->speaking, NULL);
 	return status;
@@ -36,6 +37,8 @@ int actor_fail(struct actor *actor, struct modrig_event event,
 	if (event.step)
 		event.name = event.step->name;
 	pthread_mutex_lock(&actor->speaking);
+	if (actor->review)
+		actor->review(actor->review_data, &event);
 	if (actor->options.event)
 		actor->options.event(actor->options.data, &event);
 	if (explain && !event.tolerated && actor_explains(actor))

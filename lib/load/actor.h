@@ -8,6 +8,9 @@ struct actor {
 	struct modrig_load_options options;
 	/* Held while an event and the findings that explain it are sent. */
 	pthread_mutex_t speaking;
+	/* Sees each failure before it is sent, with @speaking held, and may change it. Or NULL. */
+	void (*review)(void *data, struct modrig_event *event);
+	void *review_data;
 };
 
 int actor_start(struct actor *actor, struct modrig_tree *tree,

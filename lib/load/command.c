@@ -56,7 +56,9 @@ static int run_in_shell(const struct actor *actor, const struct modrig_step *ste
 {
 	const char *outer = getenv(DEPTH_VARIABLE);
 	unsigned long depth = outer ? strtoul(outer, NULL, 10) : 0;
-	const char *command = protect_parameters(step, arena);
+	const char *command =
+		arena_join(arena, actor_has(actor, MODRIG_COMMANDS_TO_STDERR) ? "exec >&2; " : "",
+			   protect_parameters(step, arena));
 	struct list variables = { 0 };
 
 	if (depth >= LIMIT_COMMAND_DEPTH)

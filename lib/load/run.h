@@ -23,6 +23,10 @@ struct run {
 	struct outcome *outcomes; /* By step index. */
 };
 
+int run_start(struct run *run, struct modrig_tree *tree, const struct modrig_plan *plan,
+	      const struct modrig_load_options *options, struct modrig_error *err);
+void run_end(struct run *run);
+
 /* Whether @step is built in or live, as far as this run is to know. */
 bool run_is_loaded(const struct run *run, const struct modrig_step *step);
 
@@ -37,6 +41,9 @@ int run_load_step(struct run *run, const struct modrig_step *step);
 
 /* Sends the event for a request that matched nothing, and returns -ENOENT. */
 int run_not_found(struct run *run, const struct modrig_request *request, struct modrig_error *err);
+
+/* The same in the caller's own words. */
+int run_tell_not_found(struct run *run, const char *name, const struct modrig_error *problem);
 
 /* Takes loading steps on several threads. What it leaves, if only for lack of memory, is untaken.
  */

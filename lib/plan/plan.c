@@ -1,4 +1,6 @@
 /* From requested names to a plan: resolve every request, describe every step, then order. */
+#include "plan/plan.h"
+
 #include "base/options.h"
 #include "format/name.h"
 #include "format/params.h"
@@ -88,6 +90,16 @@ static int add_request(struct planner *planner, const char *name, struct list *r
 	return status;
 }
 
+static void add_settings(struct planner *planner, const struct modrig_request *request,
+			 const struct list *settings)
+{
+	for (size_t i = 0; i < request->count; i++) {
+		LIST_EACH(const struct modrig_setting *, setting, settings)
+			list_add(&planner->arena,
+				 &node_of(planner, request->goals[i]->step)->settings, setting);
+	}
+}
+
 static int order_goals(struct planner *planner, const struct list *requests)
 {
 	LIST_EACH(const struct modrig_request *, request, requests) {
@@ -104,9 +116,9 @@ static int order_goals(struct planner *planner, const struct list *requests)
 	return 0;
 }
 
-int modrig_plan(struct modrig_tree *tree, const char *const *names,
-		const struct modrig_load_options *given, const struct modrig_plan **out,
-		struct modrig_error *err)
+int plan_make(struct modrig_tree *tree, const char *const *names, const struct list *settings,
+	      const struct modrig_load_options *given, const struct modrig_plan **out,
+	      struct modrig_error *err)
 {
 	struct modrig_load_options options;
 	struct list requests = { 0 };
@@ -116,8 +128,11 @@ int modrig_plan(struct modrig_tree *tree, const char *const *names,
 
 	if (status == 0)
 		status = params_add_options(&planner.arena, &planner.arguments, &options, err);
-	for (; status == 0 && *names; names++)
-		status = add_request(&planner, *names, &requests);
+	for (size_t i = 0; status == 0 && names[i]; i++) {
+		status = add_request(&planner, names[i], &requests);
+		if (status == 0 && settings)
+			add_settings(&planner, requests.items[i], settings->items[i]);
+	}
 	LIST_EACH(struct node *, node, &planner.nodes) {
 		if (status == 0 && is_full)
 			status = planner_describe(&planner, node);
@@ -133,4 +148,11 @@ int modrig_plan(struct modrig_tree *tree, const char *const *names,
 				    .steps = (const void *)planner.nodes.items };
 
 	return arena_publish(&planner.arena, status, plan, out, err);
+}
+
+int modrig_plan(struct modrig_tree *tree, const char *const *names,
+		const struct modrig_load_options *options, const struct modrig_plan **out,
+		struct modrig_error *err)
+{
+	return plan_make(tree, names, NULL, options, out, err);
 }

@@ -10,6 +10,7 @@ struct node {
 	bool is_requested;
 	bool is_masked;
 	struct modrig_goal *goal;
+	struct list settings; /* From the requests that resolved to it. */
 
 	/* The goal for which each last held, by number. */
 	size_t expanded_for, placed_for, required_for;

@@ -156,6 +156,8 @@ static int gather_settings(struct planner *planner, struct node *node)
 	int status = config_settings(planner->tree, node->step.name, node->module.alias,
 				     &planner->arena, &settings, planner->err);
 
+	LIST_EACH(const struct modrig_setting *, setting, &node->settings)
+		list_add(&planner->arena, &settings, setting);
 	LIST_EACH(const struct modrig_setting *, setting, &planner->arguments) {
 		if (node->is_requested)
 			list_add(&planner->arena, &settings, setting);

@@ -1,0 +1,113 @@
+#include "boot/bundle.h"
+
+#include <unistd.h>
+
+#include "base/options.h"
+#include "base/str.h"
+#include "format/name.h"
+
+void bundle_add_file(struct bundle *bundle, const char *kind, const char *source, const char *path)
+{
+	struct modrig_bundle_file *file =
+		source && path ? arena_new(&bundle->arena, struct modrig_bundle_file) : NULL;
+
+	if (list_add(&bundle->arena, &bundle->files, file))
+		*file = (struct modrig_bundle_file){ .kind = kind, .source = source, .path = path };
+}
+
+bool bundle_path_climbs(const char *path)
+{
+	return str_equal(path, "..") || str_after(path, "../") || strstr(path, "/../") ||
+	       str_ends_with(path, "/..");
+}
+
+const char *bundle_module_path(struct bundle *bundle, const char *path, const char *suffix)
+{
+	const char *inside = str_after(path, bundle->tree->directory);
+	const char *relative = inside && *inside == '/' ? inside + 1 : path;
+	bool is_outside = *relative == '/' || bundle_path_climbs(relative);
+
+	if (is_outside)
+		relative = path_base(path);
+
+	const char *own_suffix = name_suffix(relative);
+	size_t length = own_suffix ? (size_t)(own_suffix - relative) : strlen(relative);
+
+	return arena_join(&bundle->arena, is_outside ? "extra/" : "",
+			  arena_copy(&bundle->arena, relative, length), suffix);
+}
+
+static void add_module_file(struct bundle *bundle, const struct modrig_module *module)
+{
+	const char *suffix = bundle->options.decompress ? NULL : name_suffix(module->path);
+	const char *relative = bundle_module_path(bundle, module->path, suffix ? suffix : ".ko");
+
+	bundle_add_file(bundle, "module", module->path,
+			arena_join(&bundle->arena, bundle->directory, "/", relative));
+}
+
+/* Without them, a request for something that is built in would fail. */
+static void add_builtin_lists(struct bundle *bundle)
+{
+	static const char *const names[] = { "/modules.builtin", "/modules.builtin.modinfo", NULL };
+
+	for (const char *const *name = names; *name; name++) {
+		const char *source = arena_join(&bundle->arena, bundle->tree->directory, *name);
+
+		if (source && access(source, F_OK) == 0)
+			bundle_add_file(bundle, "builtin-list", source,
+					arena_join(&bundle->arena, bundle->directory, *name));
+	}
+}
+
+static int compare_files(const void *left, const void *right)
+{
+	const struct modrig_bundle_file *a = *(const struct modrig_bundle_file *const *)left;
+	const struct modrig_bundle_file *b = *(const struct modrig_bundle_file *const *)right;
+	int order = strcmp(a->path, b->path);
+
+	return order ? order : strcmp(a->source, b->source);
+}
+
+static int choose_files(struct bundle *bundle, const char *const *names)
+{
+	int status = bundle_choose_modules(bundle, names);
+
+	LIST_EACH(const struct modrig_module *, module, &bundle->modules) {
+		if (module->path)
+			add_module_file(bundle, module);
+		if (status == 0)
+			status = bundle_choose_firmware(bundle, module);
+	}
+	add_builtin_lists(bundle);
+	if (status == 0 && bundle->options.output)
+		status = bundle_survey_output(bundle);
+	if (status == 0)
+		status = bundle_choose_rules(bundle);
+	list_sort(&bundle->files, compare_files);
+	return status < 0 ? status : arena_check(&bundle->arena, bundle->err);
+}
+
+int modrig_bundle(struct modrig_tree *tree, const char *const *names,
+		  const struct modrig_bundle_options *options,
+		  const struct modrig_bundle_files **out, struct modrig_error *err)
+{
+	struct bundle bundle = { .tree = tree, .err = err };
+	int status = options_copy(&bundle.options, sizeof(bundle.options), options, err);
+	const char *output = bundle.options.output;
+
+	bundle.directory = arena_join(&bundle.arena, MODULE_DIRECTORY "/", tree->release);
+	if (status == 0)
+		status = arena_check(&bundle.arena, err);
+	/* An unset shell variable must not come to mean "/". */
+	if (status == 0 && output && !*output)
+		status = fail(err, EINVAL, "the name of the output directory is empty");
+	if (status == 0)
+		status = choose_files(&bundle, names);
+	if (status == 0 && output)
+		status = bundle_write(&bundle);
+
+	struct modrig_bundle_files files = LIST_VIEW(bundle.files);
+
+	return arena_publish(&bundle.arena, status, files, out, err);
+}
