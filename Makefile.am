@@ -13,13 +13,14 @@ AM_LDFLAGS = -Wl,--as-needed,--gc-sections $(HARDENING_LDFLAGS)
 bin_PROGRAMS =
 sbin_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 noinst_LIBRARIES =
 dist_man_MANS =
 dist_doc_DATA = LICENSE
 EXTRA_DIST =
-CLEANFILES =
+CLEANFILES = $(EXTRA_PROGRAMS)
 TESTS =
 INSTALL_EXEC_HOOKS =
 UNINSTALL_HOOKS =
@@ -37,6 +38,7 @@ include bench/local.am
 include doc/local.am
 include scripts/local.am
 include tests/local.am
+include tests/faults/local.am
 
 install-exec-hook: $(INSTALL_EXEC_HOOKS)
 uninstall-hook: $(UNINSTALL_HOOKS)

@@ -14,7 +14,11 @@
 
 #define ALIGNMENT sizeof(uint64_t)
 #define FIRST_BLOCK_BYTES 1000U
-#define LARGEST_SHARED_BLOCK_BYTES (1U << 20)
+
+/* With 0 each allocation has a block of its own, so that a test can fail or fence each one. */
+#ifndef ARENA_SHARED_BLOCK_BYTES
+#define ARENA_SHARED_BLOCK_BYTES (1U << 20)
+#endif
 
 struct arena_block {
 	struct arena_block *older;
@@ -41,7 +45,7 @@ static bool grow(struct arena *arena, size_t needed)
 	size_t size = arena->blocks ? arena->blocks->size : FIRST_BLOCK_BYTES / 4;
 	struct arena_block *block = NULL;
 
-	size = size < LARGEST_SHARED_BLOCK_BYTES / 4 ? size * 4 : LARGEST_SHARED_BLOCK_BYTES;
+	size = size > ARENA_SHARED_BLOCK_BYTES / 4 ? ARENA_SHARED_BLOCK_BYTES : size * 4;
 	if (size < needed)
 		size = needed;
 	if (size <= PTRDIFF_MAX - sizeof(*block))

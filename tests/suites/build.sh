@@ -14,13 +14,13 @@ logged() {
 	fi
 }
 
-# build_variant NAME [CONFIGURE-ARGUMENT...]: configure and make in $variant.
+# build_variant NAME [CONFIGURE-ARGUMENT...]: configure and make, all or $variant_target, in $variant.
 build_variant() {
 	variant=$top/build/test/$1
 	shift
 	must mkdir -p "$variant"
 	logged "${variant##*/}: configures" env -C "$variant" "${MODRIG_SOURCE:-$top}/configure" "$@" &&
-		logged "${variant##*/}: builds" make -C "$variant"
+		logged "${variant##*/}: builds" make -C "$variant" ${variant_target:+"$variant_target"}
 }
 
 # check_variant [MAKE-ARGUMENT...]: run "make check" in $variant, and report each of its results.
