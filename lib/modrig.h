@@ -695,7 +695,8 @@ enum modrig_syntax {
 
 /**
  * Find the faults in the files and directories @paths or, if that is NULL, in all of @tree's
- * modprobe.d. The findings come by file and line. Faults are a result, not a failure.
+ * modprobe.d. The findings come by file and line. Faults are a result, not a failure; notes
+ * are about rules that are harmless, or are a distribution's and meant for other kernels.
  */
 MODRIG_API int modrig_lint(struct modrig_tree *tree, const char *const *paths,
 			   enum modrig_syntax syntax, const struct modrig_findings **out,

@@ -37,14 +37,10 @@ struct list lint_resolve(struct linter *linter, const char *name, unsigned flags
 	return modules;
 }
 
-bool lint_is_vendor(struct modrig_origin origin)
+void lint_unknown_module(struct linter *linter, struct modrig_origin origin, const char *name,
+			 bool is_harmless)
 {
-	return strstr(origin.file, "/lib/modprobe.d/") && !strstr(origin.file, "/local/lib/");
-}
-
-void lint_unknown_module(struct linter *linter, enum modrig_level level,
-			 struct modrig_origin origin, const char *name, bool only_if_near)
-{
+	enum modrig_level level = is_harmless ? MODRIG_LEVEL_WARNING : MODRIG_LEVEL_ERROR;
 	/* Each search goes through every name, so a file of nothing but unknown ones gets a few. */
 	const char *meant =
 		linter->searches++ < LIMIT_SUGGESTIONS ? nearest_name(name, &linter->names) : NULL;
@@ -52,9 +48,10 @@ void lint_unknown_module(struct linter *linter, enum modrig_level level,
 	if (meant)
 		lint_report(linter, level, "unknown-module", origin, name, NULL,
 			    "module '%s' is unknown; did you mean '%s'?", name, meant);
-	else if (!only_if_near)
-		lint_report(linter, level, "unknown-module", origin, name, NULL,
-			    "module '%s' is unknown to kernel %s", name, linter->tree->release);
+	else
+		lint_report(linter, is_harmless ? MODRIG_LEVEL_NOTE : level, "unknown-module",
+			    origin, name, NULL, "module '%s' is unknown to kernel %s", name,
+			    linter->tree->release);
 }
 
 void lint_conflict(struct linter *linter, const char *module, const char *lost,
@@ -65,7 +62,7 @@ void lint_conflict(struct linter *linter, const char *module, const char *lost,
 			    : "on the kernel command line";
 	bool is_elsewhere = winner.line && !str_equal(winner.file, loser.file);
 
-	if (!lint_is_vendor(loser) && place)
+	if (place)
 		lint_report(
 			linter, winner.line ? MODRIG_LEVEL_ERROR : MODRIG_LEVEL_WARNING, "conflict",
 			loser, module,
@@ -74,13 +71,36 @@ void lint_conflict(struct linter *linter, const char *module, const char *lost,
 			"'%s' for %s conflicts with '%s' %s, which wins", lost, module, won, place);
 }
 
+/*
+ * A distribution's files serve every kernel and are there to be overridden, so how they fit this
+ * kernel and the other files is no fault of theirs.
+ */
+static bool is_excused(const struct modrig_finding *finding)
+{
+	static const char *const kinds[] = { "unknown-module", "builtin-options",        "conflict",
+					     "alias-name",     "blacklisted-dependency", NULL };
+	const char *file = finding->origin.file;
+
+	return file && strstr(file, "/lib/modprobe.d/") && !strstr(file, "/local/lib/") &&
+	       line_keyword(finding->kind, kinds) >= 0;
+}
+
+static void keep(void *findings, const struct modrig_finding *finding)
+{
+	struct modrig_finding copy = *finding;
+
+	if (is_excused(finding))
+		copy.level = MODRIG_LEVEL_NOTE;
+	findings_keep(findings, &copy);
+}
+
 /* Where a reader has lost or dropped something, its warning is lint's error. */
 static void keep_from_reader(void *findings, const struct modrig_finding *finding)
 {
 	struct modrig_finding copy = *finding;
 
 	if ((copy.origin.line || str_equal(copy.kind, "unreadable-file")) &&
-	    !str_equal(copy.kind, "no-break-space"))
+	    !str_equal(copy.kind, "no-break-space") && !str_equal(copy.kind, "ambiguous-value"))
 		copy.level = MODRIG_LEVEL_ERROR;
 	findings_keep(findings, &copy);
 }
@@ -202,9 +222,7 @@ int modrig_lint(struct modrig_tree *tree, const char *const *paths, enum modrig_
 	struct arena scratch = { 0 };
 	struct findings findings = { .arena = &result };
 	struct list by_syntax[MODRIG_SYNTAX_LIST + 1] = { 0 };
-	struct linter linter = { .arena = &scratch,
-				 .reporter = { findings_keep, &findings },
-				 .err = err };
+	struct linter linter = { .arena = &scratch, .reporter = { keep, &findings }, .err = err };
 
 	lint_step(&linter, sort_by_syntax(paths, syntax, &scratch, by_syntax, err));
 

@@ -35,15 +35,10 @@ struct list lint_rules_of(struct linter *linter, enum modrig_rule_kind kind, con
 /* The struct modrig_module that @name resolves to under the lookup @flags. */
 struct list lint_resolve(struct linter *linter, const char *name, unsigned flags);
 
-/*
- * Whether a rule comes with the distribution. Such files serve every kernel and are there to be
- * overridden, so a module that one kernel lacks or has built in is no fault of theirs.
- */
-bool lint_is_vendor(struct modrig_origin origin);
-
-/* Reports that @name matches no module; with @only_if_near, only if it looks like a slip. */
-void lint_unknown_module(struct linter *linter, enum modrig_level level,
-			 struct modrig_origin origin, const char *name, bool only_if_near);
+/* Reports that @name matches no module. If that @is_harmless, it is a note or, if a slip, a
+ * warning. */
+void lint_unknown_module(struct linter *linter, struct modrig_origin origin, const char *name,
+			 bool is_harmless);
 
 /* Reports that the rule or value at @loser gives way to the one at @winner. */
 void lint_conflict(struct linter *linter, const char *module, const char *lost,

@@ -32,7 +32,7 @@ static void find_conflicts(struct linter *linter, const struct param_judge *judg
 static void judge_builtin(const struct param_judge *judge, const struct list *settings)
 {
 	LIST_EACH(const struct modrig_setting *, setting, settings) {
-		if (setting->origin.line && !lint_is_vendor(setting->origin))
+		if (setting->origin.line)
 			param_module_warn_builtin(judge, setting);
 	}
 }
@@ -75,13 +75,9 @@ static void lint_name(struct linter *linter, const char *name, const struct list
 	if (!modules.count)
 		modules = lint_resolve(linter, name, 0);
 	LIST_EACH(const struct modrig_rule *, rule, rules) {
-		bool is_vendor = lint_is_vendor(rule->origin);
-
 		/* The kernel command line has such words for programs too: systemd.unit=. */
 		if (!modules.count && rule->origin.line)
-			lint_unknown_module(linter,
-					    is_vendor ? MODRIG_LEVEL_WARNING : MODRIG_LEVEL_ERROR,
-					    rule->origin, name, is_vendor);
+			lint_unknown_module(linter, rule->origin, name, false);
 		for (size_t i = 0; i < rule->settings.count; i++)
 			list_add(linter->arena, &settings, rule->settings.items[i]);
 	}

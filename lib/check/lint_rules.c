@@ -16,12 +16,6 @@ static bool is_module(struct linter *linter, const char *name)
 	return lint_resolve(linter, name, MODRIG_LOOKUP_NO_ALIASES).count > 0;
 }
 
-/* Whether a rule is the administrator's, and in a file. */
-static bool is_local(const struct modrig_rule *rule)
-{
-	return !rule->from_module && rule->origin.line && !lint_is_vendor(rule->origin);
-}
-
 /* Ruling out a module that this kernel lacks is common and harmless, so only slips count. */
 static void lint_subject(struct linter *linter, const struct modrig_rule *rule)
 {
@@ -43,7 +37,7 @@ static void lint_subject(struct linter *linter, const struct modrig_rule *rule)
 	const struct modrig_module *module = meant.count ? meant.items[0] : NULL;
 
 	if (!module)
-		lint_unknown_module(linter, MODRIG_LEVEL_WARNING, rule->origin, rule->name, true);
+		lint_unknown_module(linter, rule->origin, rule->name, true);
 	else if (refuses && !module->builtin &&
 		 !lint_rules_of(linter, rule->kind, module->name).count)
 		lint_report(
@@ -66,7 +60,7 @@ static void lint_alias(struct linter *linter, const struct modrig_rule *rule)
 			    "name the module itself",
 			    "'%s' is itself an alias, and an alias is resolved only once", target);
 	else
-		lint_unknown_module(linter, MODRIG_LEVEL_ERROR, rule->origin, target, false);
+		lint_unknown_module(linter, rule->origin, target, false);
 }
 
 static void lint_wanted(struct linter *linter, const struct modrig_rule *rule,
@@ -74,8 +68,7 @@ static void lint_wanted(struct linter *linter, const struct modrig_rule *rule,
 {
 	for (size_t i = 0; i < names.count; i++) {
 		if (!lint_resolve(linter, names.items[i], 0).count)
-			lint_unknown_module(linter, MODRIG_LEVEL_ERROR, rule->origin,
-					    names.items[i], false);
+			lint_unknown_module(linter, rule->origin, names.items[i], false);
 	}
 }
 
@@ -160,8 +153,7 @@ static void find_leaks(struct linter *linter)
 	struct leaks leaks = { .linter = linter };
 
 	LIST_EACH(const struct modrig_rule *, rule, &blacklist) {
-		if (lint_is_vendor(rule->origin) ||
-		    lint_rules_of(linter, MODRIG_RULE_MASK, rule->name).count ||
+		if (lint_rules_of(linter, MODRIG_RULE_MASK, rule->name).count ||
 		    lint_rules_of(linter, MODRIG_RULE_INSTALL, rule->name).count)
 			continue;
 
@@ -194,7 +186,7 @@ void lint_other_rules(struct linter *linter)
 		LIST_EACH(const struct modrig_rule *, rule, &rules) {
 			if (kind == MODRIG_RULE_INSTALL || kind == MODRIG_RULE_REMOVE)
 				lint_command(linter, rule, &firsts);
-			if (kind == MODRIG_RULE_OPTIONS || !is_local(rule))
+			if (kind == MODRIG_RULE_OPTIONS || rule->from_module)
 				continue;
 			if (kind == MODRIG_RULE_ALIAS)
 				lint_alias(linter, rule);

@@ -184,11 +184,21 @@ static const char *logged_reason(const struct list *lines, const char *name)
 	return NULL;
 }
 
+/* The kernel logs "MODULE: `VALUE' invalid for parameter `NAME'", with an array's first item. */
 static bool is_logged_as_rejected(struct arena *arena, const struct list *lines,
-				  const struct modrig_setting *setting, const char *how)
+				  const struct modrig_setting *setting)
 {
-	return is_logged(lines, arena_join(arena, "`", setting->value ? setting->value : "", "' ",
-					   how, " for parameter `", setting->name, "'"));
+	const char *value = setting->value ? setting->value : "";
+	const char *ending = arena_join(arena, " for parameter `", setting->name, "'");
+	const char *start = arena_printf(arena, ": `%.*s", (int)strcspn(value, ","), value);
+
+	LIST_EACH(const char *, line, lines) {
+		const char *at = start ? strstr(line, start) : NULL;
+
+		if (at && ending && str_ends_with(line, ending) && strchr("',", at[strlen(start)]))
+			return true;
+	}
+	return false;
 }
 
 bool parameters_explain(struct modrig_tree *tree, const struct load_attempt *attempt,
@@ -210,8 +220,7 @@ bool parameters_explain(struct modrig_tree *tree, const struct load_attempt *att
 		const struct declaration *entry = find(&session.judge, setting->name);
 
 		if ((entry && !param_type_accepts(&entry->type, setting->value)) ||
-		    is_logged_as_rejected(arena, log_lines, setting, "invalid") ||
-		    is_logged_as_rejected(arena, log_lines, setting, "too large")) {
+		    is_logged_as_rejected(arena, log_lines, setting)) {
 			say_bad_value(
 				&session.judge, setting, entry,
 				logged_reason(log_lines, entry ? entry->name : setting->name));

@@ -88,11 +88,19 @@ static bool cut_continuation(struct bytes *line)
 	return backslashes % 2;
 }
 
+static bool has_content(const struct lines *lines, struct bytes line)
+{
+	while (line.size && is_space(line.data[0]))
+		skip(&line, 1);
+	return line.size && line.data[0] != '#' &&
+	       !(line.data[0] == ';' && lines->syntax->semicolon_comments);
+}
+
 static bool looks_like_rule(const struct lines *lines, struct bytes line)
 {
 	if (lines->syntax->keywords)
 		return find_keyword(line, lines->syntax->keywords) >= 0;
-	return line.size && !strchr("#;" LINE_SPACES, line.data[0]);
+	return has_content(lines, line);
 }
 
 /* The quote that closes one at @at, or NULL. An apostrophe only opens a value. */
@@ -114,29 +122,28 @@ static size_t no_break_space(const char *start, const char *at)
 /* Makes no-break spaces plain, up to where the comment or the line ends, which it returns. */
 static char *find_comment(struct lines *lines, char *start)
 {
-	bool is_command = line_keyword(start, lines->syntax->command_keywords) >= 0;
+	const char *content = NULL;
 	bool warned = false;
-	bool in_content = false;
 	char *at = start;
 
 	for (; *at; at++) {
 		size_t odd_space = no_break_space(start, at);
 		char *closing = closing_quote(start, at);
 
-		if (odd_space) {
-			if (!warned)
-				report_warning(
-					lines->reporter, "no-break-space", lines->origin,
-					"reading a no-break space as a plain one; retype it");
-			warned = true;
-			memset(at, ' ', odd_space);
-			is_command = line_keyword(start, lines->syntax->command_keywords) >= 0;
-		}
-		if (*at == '#' && !is_command && (at == start || is_space(at[-1])))
+		if (odd_space && !warned)
+			report_warning(lines->reporter, "no-break-space", lines->origin,
+				       "reading a no-break space as a plain one; retype it");
+		warned |= odd_space > 0;
+		memset(at, ' ', odd_space);
+		if (*at == '#' && (at == start || is_space(at[-1])) &&
+		    (!content || find_keyword((struct bytes){ (const uint8_t *)content,
+							      (size_t)(at - content) },
+					      lines->syntax->command_keywords) < 0))
 			break;
-		if (*at == ';' && !in_content && lines->syntax->semicolon_comments)
+		if (*at == ';' && !content && lines->syntax->semicolon_comments)
 			break;
-		in_content |= !is_space(*at);
+		if (!content && !is_space(*at))
+			content = at;
 		if (closing)
 			at = closing;
 	}
@@ -159,11 +166,27 @@ static char *tidy(char *line)
 	return line;
 }
 
+/* Where a physical line stands in the logical one, and in the file. */
+struct piece_place {
+	size_t offset;
+	unsigned number;
+};
+
+static void warn_if_swallowed(const struct lines *lines, size_t comment, struct piece_place piece)
+{
+	if (comment < piece.offset)
+		report_warning(lines->reporter, "swallowed-rule",
+			       (struct modrig_origin){ lines->file, piece.number - 1 },
+			       "this comment ends in a backslash, so line %u is part of it and is "
+			       "ignored",
+			       piece.number);
+}
+
 static char *take_logical_line(struct lines *lines)
 {
 	struct text *line = &lines->line;
-	size_t last_rule_offset = 0;
-	unsigned last_rule_number = 0;
+	struct piece_place last_rule = { 0 };
+	struct piece_place last_content = { 0 };
 	bool continued = true;
 
 	line->size = 0;
@@ -172,10 +195,10 @@ static char *take_logical_line(struct lines *lines)
 		struct bytes piece = take_physical_line(lines);
 
 		continued = cut_continuation(&piece);
-		if (line->size && looks_like_rule(lines, piece)) {
-			last_rule_offset = line->size;
-			last_rule_number = lines->number;
-		}
+		if (line->size && has_content(lines, piece))
+			last_content = (struct piece_place){ line->size, lines->number };
+		if (line->size && looks_like_rule(lines, piece))
+			last_rule = last_content;
 		if (line->size <= LIMIT_LINE_BYTES)
 			text_add_bytes(line, piece.data, piece.size);
 	}
@@ -188,15 +211,12 @@ static char *take_logical_line(struct lines *lines)
 		return NULL;
 	line->data[line->size] = '\0';
 
-	char *comment = find_comment(lines, line->data);
+	size_t comment = (size_t)(find_comment(lines, line->data) - line->data);
 
-	if (comment < line->data + last_rule_offset)
-		report_warning(lines->reporter, "swallowed-rule",
-			       (struct modrig_origin){ lines->file, last_rule_number - 1 },
-			       "this comment ends in a backslash, so line %u is part of it and is "
-			       "ignored",
-			       last_rule_number);
-	*comment = '\0';
+	/* One '#' may be meant to disable a whole continued rule, but hardly the rest of one. */
+	line->data[comment] = '\0';
+	warn_if_swallowed(lines, comment,
+			  line->data[strspn(line->data, LINE_SPACES)] ? last_content : last_rule);
 	return tidy(line->data);
 }
 

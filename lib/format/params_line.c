@@ -52,8 +52,9 @@ static const char *skip_quoted_word(const char *at)
 {
 	while (*(at += strcspn(at, LINE_SPACES "\"")) == '"') {
 		at = strchr(at + 1, '"');
-		if (!at++)
+		if (!at)
 			return NULL;
+		at++;
 	}
 	return at;
 }

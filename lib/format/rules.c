@@ -93,8 +93,16 @@ static void add_each_name(const struct rule_parser *parser, enum modrig_rule_kin
 {
 	char *rest = NULL;
 
-	for (char *name = strtok_r(names, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
-		add_rule(parser, kind, name, "", origin);
+	for (char *name = strtok_r(names, ",", &rest); name; name = strtok_r(NULL, ",", &rest)) {
+		const char *stray = strpbrk(name, "#;/=");
+
+		if (stray)
+			report_warning(parser->reporter, "bad-name", origin,
+				       "ignoring the name '%s': no module's name has a '%c'", name,
+				       *stray);
+		else
+			add_rule(parser, kind, name, "", origin);
+	}
 }
 
 /* Commas make a list; a mere space may start prose. */
