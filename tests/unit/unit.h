@@ -6,6 +6,8 @@
 
 #include <check.h>
 
+#undef fail /* An old name in Check, which the library uses for its own macro. */
+
 #include "base/str.h"
 #include "tests/support/fake_kernel.h"
 
