@@ -51,7 +51,7 @@ static int help_main(int argc, char **argv)
 {
 	char option[] = "--help";
 
-	if (argc < 2 || argv[1][0] == '-')
+	if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
 		return print_help();
 	return run_subcommand(2, (char *[]){ argv[1], option, NULL });
 }
