@@ -8,6 +8,7 @@
 #include "depgen/facts.h"
 #include "sys/replace.h"
 #include "tree/tree.h"
+#include "tree/walk.h"
 
 struct depgen_dependency {
 	struct depgen_module *module;
@@ -60,6 +61,9 @@ void depgen_close(struct depgen *run);
 /* Chooses one file for each module name, and puts them in module order. */
 int depgen_scan(struct depgen *run, struct modrig_error *err);
 
+/* The same in any order, showing each file that it meets to @inspect. */
+int depgen_list(struct depgen *run, walk_stat_fn inspect, void *data, struct modrig_error *err);
+
 /* Reads each module's facts; with CRCs if the options name a Module.symvers. */
 int depgen_extract(struct depgen *run, struct modrig_error *err);
 
@@ -80,7 +84,7 @@ int depgen_index_files(struct depgen *run, const char *directory, struct replace
 /* Writes the indexes into @set or, if it is NULL, prints the text ones. */
 int depgen_emit(struct depgen *run, struct replacement *set, struct modrig_error *err);
 
-/* After a scan: whether the files of @set already describe these modules. */
+/* Whether the files of @set already describe the tree. It reports nothing, and takes no lock. */
 bool depgen_is_fresh(const struct depgen *run, const struct replacement *set);
 
 /* The name by which exports and imports meet: without an architecture's prefix. */

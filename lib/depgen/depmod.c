@@ -71,20 +71,6 @@ static int generate_files(struct depgen *run, struct replacement *set, struct mo
 	return status;
 }
 
-/* In silence and without the lock: a read-only tree can be up to date too. */
-static bool is_up_to_date(const struct depgen *run, const struct replacement *set)
-{
-	const struct modrig_tree quiet = { .root = run->tree->root,
-					   .release = run->tree->release,
-					   .directory = run->tree->directory };
-	struct depgen probe;
-	bool fresh = depgen_open(&probe, &quiet, &run->options, NULL) == 0 &&
-		     depgen_scan(&probe, NULL) == 0 && depgen_is_fresh(&probe, set);
-
-	depgen_close(&probe);
-	return fresh;
-}
-
 int modrig_depmod(struct modrig_tree *tree, const struct modrig_depmod_options *options,
 		  struct modrig_error *err)
 {
@@ -92,11 +78,10 @@ int modrig_depmod(struct modrig_tree *tree, const struct modrig_depmod_options *
 	struct depgen run;
 	int status = depgen_open(&run, tree, options, err);
 
-	run.options.size = sizeof(run.options);
 	if (status == 0)
 		status = depgen_index_files(
 			&run, run.options.output ? run.options.output : tree->directory, &set, err);
-	if (status == 0 && !(run.options.only_if_stale && is_up_to_date(&run, &set)))
+	if (status == 0 && !(run.options.only_if_stale && depgen_is_fresh(&run, &set)))
 		status = run.options.print ? generate(&run, NULL, err)
 					   : generate_files(&run, &set, err);
 	depgen_close(&run);

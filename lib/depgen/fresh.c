@@ -1,18 +1,12 @@
 /* Whether the indexes are up to date, without reading a module. */
 #include <fcntl.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/pool.h"
-#include "base/str.h"
 #include "depgen/depgen.h"
 #include "sys/file.h"
 
-#define FILES_PER_TASK 256
-
 struct probe {
-	const struct depgen *run;
 	struct stat written; /* Of modules.dep, which is the last index to be replaced. */
 	bool heeds_ctime;
 	atomic_bool is_stale;
@@ -23,29 +17,24 @@ static bool is_later(struct timespec a, struct timespec b)
 	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
-static bool has_changed(const struct probe *probe, const char *file)
-{
-	struct stat about;
-
-	if (fstatat(probe->run->directory_fd, file, &about, 0) < 0)
-		return errno != ENOENT;
-	return is_later(about.st_mtim, probe->written.st_mtim) ||
-	       (probe->heeds_ctime && is_later(about.st_ctim, probe->written.st_ctim));
-}
-
-static void check_dates(void *data, size_t task, unsigned worker)
+static void check_date(void *data, const struct stat *about)
 {
 	struct probe *probe = data;
-	const struct list *modules = &probe->run->modules;
-	size_t end = (task + 1) * FILES_PER_TASK;
 
-	(void)worker;
-	for (size_t i = task * FILES_PER_TASK; i < end && i < modules->count && !probe->is_stale;
-	     i++) {
-		const struct depgen_module *module = modules->items[i];
+	if (is_later(about->st_mtim, probe->written.st_mtim) ||
+	    (probe->heeds_ctime && is_later(about->st_ctim, probe->written.st_ctim)))
+		probe->is_stale = true;
+}
 
-		if (has_changed(probe, module->file))
-			probe->is_stale = true;
+static void check_inputs(const struct depgen *run, struct probe *probe)
+{
+	static const char *const names[] = { "modules.order", "modules.builtin",
+					     "modules.builtin.modinfo" };
+	struct stat about;
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		if (fstatat(run->directory_fd, names[i], &about, 0) == 0)
+			check_date(probe, &about);
 	}
 }
 
@@ -83,27 +72,41 @@ static bool all_exist(const struct replacement *set, struct arena *arena)
 	return true;
 }
 
+static bool same_modules(const struct depgen *run, const char *index, struct probe *probe)
+{
+	const struct modrig_tree quiet = { .root = run->tree->root,
+					   .release = run->tree->release,
+					   .directory = run->tree->directory };
+	struct modrig_depmod_options options = { .size = sizeof(options),
+						 .config = run->options.config,
+						 .threads = run->threads };
+	struct depgen listing;
+	char *lines;
+	bool same = depgen_open(&listing, &quiet, &options, NULL) == 0 &&
+		    depgen_list(&listing, check_date, probe, NULL) == 0 && !probe->is_stale &&
+		    file_read(index, &listing.arena, &lines, NULL, NULL) == 0 &&
+		    lists_same_files(&listing, lines, &listing.arena);
+
+	depgen_close(&listing);
+	return same;
+}
+
 bool depgen_is_fresh(const struct depgen *run, const struct replacement *set)
 {
 	/*
 	 * Only the change time shows a file that was replaced under an old date. But in an image it
 	 * just tells the order of copying, so it must not fail a run that could not write anyway.
 	 */
-	struct probe probe = { .run = run, .heeds_ctime = access(set->directory, W_OK) == 0 };
+	struct probe probe = { .heeds_ctime = access(set->directory, W_OK) == 0 };
 	struct arena arena = { 0 };
-	const char *path = arena_join(&arena, set->directory, "/modules.dep");
-	char *lines;
+	const char *index = arena_join(&arena, set->directory, "/modules.dep");
+	bool fresh = index && stat(index, &probe.written) == 0 &&
+		     (!probe.heeds_ctime || all_exist(set, &arena));
 
-	probe.is_stale = !path || stat(path, &probe.written) < 0 ||
-			 (probe.heeds_ctime && !all_exist(set, &arena)) ||
-			 has_changed(&probe, "modules.order") ||
-			 has_changed(&probe, "modules.builtin") ||
-			 has_changed(&probe, "modules.builtin.modinfo") ||
-			 file_read(path, &arena, &lines, NULL, NULL) < 0 ||
-			 !lists_same_files(run, lines, &arena);
-	if (!probe.is_stale)
-		pool_run(run->modules.count / FILES_PER_TASK + 1, run->threads, check_dates,
-			 &probe);
+	if (fresh) {
+		check_inputs(run, &probe);
+		fresh = same_modules(run, index, &probe);
+	}
 	arena_release(&arena);
-	return !probe.is_stale;
+	return fresh;
 }

@@ -5,12 +5,13 @@
 #include "sys/file.h"
 #include "sys/path.h"
 #include "tree/depmod_rules.h"
-#include "tree/walk.h"
 
 #define UNPLACED UINT32_MAX
 
 struct scan {
 	struct depgen *run;
+	walk_stat_fn inspect;
+	void *data;
 	struct depmod_rules rules;
 	struct arena scratch;
 	struct list found;
@@ -52,7 +53,7 @@ static void consider(struct scan *scan, const char *path, const char *file)
 
 	if (!module) {
 		module = *place = arena_new(&run->arena, struct depgen_module);
-		if (!list_add(&scan->scratch, &scan->found, module))
+		if (!list_add(&run->arena, &scan->found, module))
 			return;
 	} else if (!is_better(&scan->rules, path, module->path)) {
 		return;
@@ -85,8 +86,9 @@ static struct walk walk_of(const struct scan *scan, const char *directory)
 	const struct modrig_tree *tree = scan->run->tree;
 	bool in_root = tree->root && *tree->root && str_after(directory, tree->root);
 
-	return (struct walk){ directory, in_root ? tree->root : NULL, &scan->rules.excludes,
-			      &tree->reporter, scan->run->threads };
+	return (struct walk){ directory,       in_root ? tree->root : NULL, &scan->rules.excludes,
+			      &tree->reporter, scan->run->threads,          scan->inspect,
+			      scan->data };
 }
 
 static int scan_external(struct scan *scan, const char *directory)
@@ -178,18 +180,37 @@ static int put_in_order(struct scan *scan)
 	return status;
 }
 
+static int find_modules(struct scan *scan)
+{
+	const char *const *files = scan->run->options.files;
+	int status = files ? scan_operands(scan, files) : scan_directories(scan);
+
+	if (status == 0 && scan->found.count > LIMIT_MODULES)
+		return fail(scan->err, EFBIG, "more than the limit of %u modules", LIMIT_MODULES);
+	return status;
+}
+
+static int finish(struct scan *scan, int status)
+{
+	if (status == 0 && (scan->scratch.failed || scan->run->arena.failed))
+		status = fail_memory(scan->err);
+	arena_release(&scan->scratch);
+	return status;
+}
+
 int depgen_scan(struct depgen *run, struct modrig_error *err)
 {
 	struct scan scan = { .run = run, .err = err };
-	int status = run->options.files ? scan_operands(&scan, run->options.files)
-					: scan_directories(&scan);
+	int status = find_modules(&scan);
 
-	if (status == 0 && scan.found.count > LIMIT_MODULES)
-		status = fail(err, EFBIG, "more than the limit of %u modules", LIMIT_MODULES);
-	if (status == 0 && !scan.scratch.failed)
-		status = put_in_order(&scan);
-	if (status == 0 && (scan.scratch.failed || run->arena.failed))
-		status = fail_memory(err);
-	arena_release(&scan.scratch);
-	return status;
+	return finish(&scan, status < 0 ? status : put_in_order(&scan));
+}
+
+int depgen_list(struct depgen *run, walk_stat_fn inspect, void *data, struct modrig_error *err)
+{
+	struct scan scan = { .run = run, .inspect = inspect, .data = data, .err = err };
+	int status = find_modules(&scan);
+
+	run->modules = scan.found;
+	return finish(&scan, status);
 }

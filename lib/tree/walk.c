@@ -71,18 +71,38 @@ const char *walk_locate(const struct walk *walk, struct arena *arena, const char
 			    arena_join(arena, walk->directory + strlen(walk->root), "/", path));
 }
 
-/* Sets *@type to that of what a link leads to. Like the next function, returns 0 or an errno. */
+/* Describes what a link leads to. Like the next two functions, returns 0 or an errno. */
 static int follow(const struct walker *walker, const struct folder *folder, const char *name,
-		  struct arena *arena, unsigned *type)
+		  struct arena *arena, struct stat *about)
 {
 	const char *path = walk_locate(walker->walk, arena, arena_join(arena, folder->path, name));
-	struct stat about;
 
 	if (!path)
 		return ENOMEM;
-	if (fstatat(walker->fd, path, &about, 0) < 0)
-		return errno;
-	*type = IFTODT(about.st_mode);
+	return fstatat(walker->fd, path, about, 0) < 0 ? errno : 0;
+}
+
+static int take_entry(const struct walker *walker, struct folder *folder, int fd,
+		      const struct dirent *found, struct arena *arena)
+{
+	const struct walk *walk = walker->walk;
+	const char *name = found->d_name;
+	struct stat about = { .st_mode = (mode_t)DTTOIF(found->d_type) };
+	int error = 0;
+
+	if (found->d_type == DT_LNK || found->d_type == DT_UNKNOWN)
+		error = follow(walker, folder, name, arena, &about);
+	else if (found->d_type == DT_REG && walk->inspect && fstatat(fd, name, &about, 0) < 0)
+		error = errno;
+	if (error)
+		return error;
+
+	bool is_module = S_ISREG(about.st_mode) && name_suffix(name);
+
+	if (is_module && walk->inspect)
+		walk->inspect(walk->data, &about);
+	if (is_module || S_ISDIR(about.st_mode))
+		add_entry(arena, folder, (struct entry){ .name = name, .is_folder = !is_module });
 	return 0;
 }
 
@@ -99,16 +119,13 @@ static int read_entries(const struct walker *walker, struct folder *folder, DIR 
 	if (is_own_ancestor(folder))
 		return 0;
 	for (errno = 0; (found = readdir(stream)); errno = 0) {
-		struct entry entry = { .name = found->d_name };
-		unsigned type = found->d_type;
+		int error = is_skipped(walker->walk, found->d_name)
+				    ? 0
+				    : take_entry(walker, folder, dirfd(stream), found, arena);
 
-		if (is_skipped(walker->walk, entry.name))
-			continue;
-		if (type == DT_LNK || type == DT_UNKNOWN)
-			entry.error = follow(walker, folder, entry.name, arena, &type);
-		entry.is_folder = type == DT_DIR;
-		if (entry.error || entry.is_folder || (type == DT_REG && name_suffix(entry.name)))
-			add_entry(arena, folder, entry);
+		if (error)
+			add_entry(arena, folder,
+				  (struct entry){ .name = found->d_name, .error = error });
 	}
 	return errno;
 }

@@ -1,8 +1,13 @@
 /* Finding the module files below a directory. */
 #pragma once
 
+#include <sys/stat.h>
+
 #include "base/list.h"
 #include "base/report.h"
+
+/* Told about each module file, on any thread. */
+typedef void (*walk_stat_fn)(void *data, const struct stat *about);
 
 struct walk {
 	const char *directory;
@@ -10,6 +15,8 @@ struct walk {
 	const struct list *excluded_names; /* Or NULL. */
 	const struct reporter *reporter;
 	unsigned threads;
+	walk_stat_fn inspect; /* Or NULL, which spares asking. */
+	void *data;
 };
 
 /*
@@ -29,6 +36,10 @@ static inline int walk_modules(const char *directory, const struct list *exclude
 			       const struct reporter *reporter, struct arena *arena,
 			       struct list *relative_paths, struct modrig_error *err)
 {
-	return walk_run(&(struct walk){ directory, NULL, excluded_names, reporter, 1 }, arena,
-			relative_paths, err);
+	struct walk walk = { .directory = directory,
+			     .excluded_names = excluded_names,
+			     .reporter = reporter,
+			     .threads = 1 };
+
+	return walk_run(&walk, arena, relative_paths, err);
 }
