@@ -36,6 +36,28 @@ MODRIG_CODEC([zstd], [ZSTD], [libzstd >= 1.4.0])
 AC_SUBST([CODEC_PACKAGES])
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h was not found: install xxHash 0.8 or later])])
 
+AC_ARG_ENABLE([multicall],
+	[AS_HELP_STRING([--enable-multicall], [install the tools as links to the modrig program])])
+
+# MODRIG_PART(OPTION, HELP): something that is built unless switched off, as WITH_OPTION tells.
+AC_DEFUN([MODRIG_PART], [
+	AC_ARG_ENABLE([$1], [AS_HELP_STRING([--disable-$1], [$2])])
+	AS_IF([test "x$enable_$1" = xno], [modrig_wanted=0], [modrig_wanted=1])
+	AC_DEFINE_UNQUOTED(m4_toupper([WITH_$1]), [$modrig_wanted], [0 with --disable-$1, else 1.])
+])
+m4_foreach_w([modrig_tool], [depmod insmod lsmod modinfo modprobe rmmod], [
+	MODRIG_PART(modrig_tool, [leave out ]modrig_tool)
+	AS_CASE([$modrig_wanted$enable_multicall], [1yes], [LINKED_TOOLS="$LINKED_TOOLS modrig_tool"])
+	AM_CONDITIONAL(m4_toupper([SEPARATE_]modrig_tool),
+		[test "$modrig_wanted" = 1 && test "x$enable_multicall" != xyes])
+])
+AC_SUBST([LINKED_TOOLS])
+MODRIG_PART([commands], [leave out the commands of modrig, but for install-links])
+
+# The classic tools must not load libcrypto unasked.
+AS_IF([test "x$enable_multicall" = xyes || test "x$enable_commands" = xno],
+	[: "${with_crypto=no}"])
+
 # Only the modrig program is linked with it, for `check --cert`.
 AC_ARG_WITH([crypto], [AS_HELP_STRING([--without-crypto], [do not verify signatures])])
 have_crypto=no

@@ -11,6 +11,7 @@ int coldplug_main(int argc, char **argv);
 int check_main(int argc, char **argv);
 int graph_main(int argc, char **argv);
 int inspect_main(int argc, char **argv);
+int install_links_main(int argc, char **argv);
 int lint_main(int argc, char **argv);
 int params_main(int argc, char **argv);
 int static_nodes_main(int argc, char **argv);

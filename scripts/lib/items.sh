@@ -11,7 +11,7 @@ list_items() {
 	printf '%s\n' amd64-6.1-zstd amd64-6.1-gzip amd64-native \
 		indexed30-amd64-6.1 indexed30-amd64-6.12 \
 		headers-amd64-6.1 headers-amd64-6.12 headers-armhf \
-		kmod30 kmod34 busybox-amd64 busybox-armhf
+		kmod30 kmod34 busybox-amd64 busybox-armhf libraries-armhf libraries-s390x
 }
 
 fetch_item() {
@@ -25,6 +25,7 @@ fetch_item() {
 	headers-*) fetch_headers "${1#headers-}" ;;
 	kmod30) fetch_kmod30 ;;
 	kmod34) fetch_kmod34 ;;
+	libraries-*) fetch_libraries "${1#libraries-}" ;;
 	busybox-*) fetch_busybox "${1#busybox-}" ;;
 	*) fetch_kernel "$1" ;;
 	esac
@@ -164,4 +165,12 @@ fetch_busybox() {
 	for tool in $TOOLS; do
 		[ "$tool" = kmod ] || ln -s ../busybox "$item/bin/$tool"
 	done
+}
+
+# What a cross build links with. Only archives stay, so that no program needs them when it runs.
+fetch_libraries() {
+	use_archive bookworm "$1"
+	unpack "$item" musl-dev linux-libc-dev zlib1g-dev liblzma-dev libzstd-dev libxxhash-dev \
+		check libsubunit-dev
+	find "$item" -name '*.so' -delete
 }
