@@ -137,8 +137,8 @@ static void judge(struct check *check, const struct candidate *candidate)
 	/* In a module for another kernel, every symbol would draw a complaint. */
 	if (judge_build(&trial))
 		return;
-	if (target->is_running && !target->knows_tree && !candidate->step && judge_state(inquiry))
-		return;
+	if (target->is_running && !target->knows_tree && !candidate->step)
+		judge_state(inquiry);
 	judge_unversioned(check, subject);
 	judge_imports(&trial);
 	judge_exports(&trial);

@@ -157,7 +157,7 @@ int check_learn(struct check *check, struct modrig_error *err)
 	if (status < 0)
 		return status;
 	find_symvers(target);
-	if (target->is_running)
+	if (target->is_running && (!target->knows_exports || target->present.count))
 		target_add_running(target);
 	find_map(target);
 	if (target->is_running && !check->signature_demand)

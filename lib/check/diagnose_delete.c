@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/nearest.h"
 #include "base/str.h"
 #include "check/diagnose.h"
 #include "check/judge.h"
@@ -151,19 +150,6 @@ static void explain_use(struct inquiry *inquiry, const struct modrig_loaded *mod
 		     others, others == 1 ? "" : "s");
 }
 
-static void explain_absence(struct inquiry *inquiry, const struct list *loaded)
-{
-	struct list names = { 0 };
-
-	LIST_EACH(const struct modrig_loaded *, module, loaded)
-		list_add(inquiry->arena, &names, module->name);
-
-	const char *nearest = nearest_name(inquiry->module, &names);
-
-	if (nearest)
-		tell(inquiry, "misspelt", NULL, "did you mean %s, which is loaded?", nearest);
-}
-
 static void explain(struct inquiry *inquiry, int code)
 {
 	char *text = inquiry_read(inquiry, "/proc/modules");
@@ -182,8 +168,8 @@ static void explain(struct inquiry *inquiry, int code)
 			module = candidate;
 	}
 	if (!module)
-		explain_absence(inquiry, &loaded);
-	else if (module->references == REFERENCES_UNKNOWN)
+		return;
+	if (module->references == REFERENCES_UNKNOWN)
 		tell(inquiry, "no-unloading", "only a reboot removes a module",
 		     "this kernel was built without CONFIG_MODULE_UNLOAD");
 	else if (code == EBUSY && module->state != MODRIG_STATE_LIVE)

@@ -83,25 +83,25 @@ static bool logged(const struct refusal *refusal, const char *part)
 	return false;
 }
 
+/* @demand is why the kernel wants a signature, if it is known to. */
 static bool explain_signature(struct refusal *refusal, const char *demand)
 {
+	const struct load_attempt *attempt = refusal->attempt;
 	struct inquiry *inquiry = refusal->trial.inquiry;
 	struct modrig_error damage = { 0 };
-	const char *signer = signer_of(refusal->attempt->image, &damage);
-	bool is_key_missing =
-		refusal->attempt->code != EKEYREJECTED || logged(refusal, " is rejected");
+	const char *signer = signer_of(attempt->image, &damage);
+	bool is_rejected = attempt->code == EKEYREJECTED;
 
 	if (damage.code)
 		tell(inquiry, "bad-signature", "install it again", "%s", damage.message);
-	else if (signer && demand && refusal->attempt->flags & FORCED)
-		tell(inquiry, "unsigned", "do not force it",
-		     "forcing makes %s count as unsigned, and %s", inquiry->module, demand);
-	else if (demand && (!signer || is_key_missing) && refusal->attempt->code != EBADMSG)
-		tell_untrusted(inquiry, signer, demand);
-	else if (!signer)
+	else if (attempt->code == EBADMSG || (!demand && !is_rejected))
 		return false;
-	else if (refusal->attempt->log >= 0 || refusal->attempt->code == EBADMSG ||
-		 (!demand && inquiry_read(inquiry, "/sys/module/module/parameters/sig_enforce")))
+	else if (signer && attempt->flags & FORCED)
+		tell(inquiry, "unsigned", "do not force it", "forcing makes %s count as unsigned",
+		     inquiry->module);
+	else if (!signer || (demand && (!is_rejected || logged(refusal, " is rejected"))))
+		tell_untrusted(inquiry, signer, demand ? demand : "the kernel may require that");
+	else if (attempt->log >= 0)
 		tell_bad_signature(inquiry, signer);
 	else
 		tell(inquiry, "signature", "dmesg tells which",
@@ -165,8 +165,13 @@ static bool explain_format(struct refusal *refusal)
 	return false;
 }
 
-static bool explain_imports(struct trial *trial)
+static bool explain_imports(struct refusal *refusal)
 {
+	struct trial *trial = &refusal->trial;
+
+	/* The kernel logs every import that it cannot bind. */
+	if (refusal->attempt->log >= 0 && !trial->complaints.count)
+		return false;
 	/* The list is megabytes long, and the log leaves open only whether a symbol is GPL-only. */
 	if (!trial->complaints.count || subject_is_proprietary(trial->subject))
 		target_add_running(trial->target);
@@ -200,9 +205,9 @@ static bool explain_code(struct refusal *refusal)
 		     "%s is open for writing", trial->subject->path);
 		return true;
 	case ENOENT:
-		return explain_imports(trial);
+		return explain_imports(refusal);
 	case EINVAL:
-		return explain_imports(trial) || judge_name(inquiry);
+		return explain_imports(refusal) || judge_name(inquiry);
 	default:
 		return false;
 	}
@@ -228,7 +233,10 @@ static void tell_remainder(struct refusal *refusal)
 		     "%s itself declined: it found no device or feature that it can use",
 		     inquiry->module);
 	else if (code != ENOEXEC && !refusal->trial.complaints.count)
-		tell(inquiry, "unexplained", refusal->attempt->log < 0 ? "see dmesg" : NULL,
+		tell(inquiry, "unexplained",
+		     code == EPERM || code == EACCES ? "or a security policy's: see the audit log"
+		     : refusal->attempt->log < 0     ? "see dmesg"
+						     : NULL,
 		     "no cause was found in the file; the error may be %s's own, from its start-up",
 		     inquiry->module);
 	else if (!inquiry->told)

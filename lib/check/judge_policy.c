@@ -1,6 +1,7 @@
 /* What the running kernel forbids, whatever the module holds. */
 #include <linux/capability.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/str.h"
 #include "check/judge.h"
@@ -28,6 +29,8 @@ bool judge_privilege(struct inquiry *inquiry)
 	else if (users && !strstr(users, " 4294967295"))
 		tell(inquiry, "privilege", "run it as root, outside any container",
 		     "this process is in a user namespace, whose root has no say over modules");
+	else if (!effective && geteuid() != 0)
+		tell(inquiry, "privilege", "run it as root", "this process is not root's");
 	else
 		return false;
 	return true;

@@ -12,6 +12,7 @@ enum fault {
 	FAULT_RUNTIME,
 	FAULT_NOT_INSTALLED,
 	FAULT_NOT_LOADED,
+	FAULT_OUTDATED,
 	FAULT_CRC,
 	FAULT_NAMESPACE,
 	FAULT_GPL_ONLY,
@@ -88,6 +89,11 @@ static void tell_group(struct trial *trial, const struct group *group, const cha
 		     arena_join(inquiry->arena, "load ", party,
 				" first, or use modprobe (if that leaves it out, run depmod)"),
 		     "%s needs %s, which is not loaded, for: %s", name, party, symbols);
+		break;
+	case FAULT_OUTDATED:
+		tell(inquiry, "provider-outdated", "unload that and load it again, or reboot",
+		     "%s needs what the installed %s exports, but the loaded one does not: %s",
+		     name, party, symbols);
 		break;
 	case FAULT_CRC:
 		tell(inquiry, "symbol-version", ADVICE_TOGETHER,
@@ -207,7 +213,12 @@ static void judge_import(struct faults *faults, const struct modrig_symbol *impo
 	} else if (complaint && complaint->name_space) {
 		add_fault(faults, FAULT_NAMESPACE, complaint->name_space, import->name);
 	} else if (provider && target_has(trial->target, provider)) {
-		judge_binding(faults, import, provider);
+		bool is_barred = provider->is_proprietary || subject_is_proprietary(trial->subject);
+
+		if (complaint && provider->has_file && !is_barred)
+			add_fault(faults, FAULT_OUTDATED, provider->owner, import->name);
+		else
+			judge_binding(faults, import, provider);
 	} else if (import->weak || is_linker_symbol(import->name)) {
 		return;
 	} else if (provider) {
