@@ -233,7 +233,9 @@ int modrig_lint(struct modrig_tree *tree, const char *const *paths, enum modrig_
 		.root = tree->root,
 		.release = tree->release,
 		.directory = tree->directory,
-		.config = own->count ? (const void *)own->items : tree->config_paths,
+		.config = !paths       ? tree->config_paths
+			  : own->count ? (const void *)own->items
+				       : (const char *const[]){ NULL },
 		.report = keep_from_reader,
 		.report_data = &findings,
 	};

@@ -44,6 +44,10 @@ void lint_unknown_module(struct linter *linter, struct modrig_origin origin, con
 void lint_conflict(struct linter *linter, const char *module, const char *lost,
 		   struct modrig_origin loser, const char *won, struct modrig_origin winner);
 
+/* Checks the struct modrig_setting that @module would be loaded with. */
+void lint_settings(struct linter *linter, const struct modrig_module *module,
+		   const struct list *settings);
+
 /* Reports those of the struct conf_file @files that hold rules and are not read. */
 void lint_unused_files(struct linter *linter, const struct list *files,
 		       const struct line_syntax *syntax);

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "check/lint.h"
 #include "tree/depmod_rules.h"
+#include "tree/module_list.h"
 
 struct first_rule {
 	const struct line_syntax *syntax;
@@ -85,8 +86,33 @@ void lint_depmod(struct linter *linter, const char *const *paths)
 		lint_unused_files(linter, &rules.files, &depmod_syntax);
 }
 
+static void lint_entry(struct linter *linter, const char *name,
+		       const struct module_list_entry *entry)
+{
+	struct list modules = lint_resolve(linter, name, 0);
+
+	if (!modules.count)
+		lint_unknown_module(linter, entry->origin, name, false);
+	LIST_EACH(const struct modrig_module *, module, &modules) {
+		struct list masks = lint_rules_of(linter, MODRIG_RULE_MASK, module->name);
+		const struct modrig_rule *mask = masks.count ? masks.items[0] : NULL;
+
+		if (mask && !module->builtin)
+			lint_report(linter, MODRIG_LEVEL_ERROR, "masked", entry->origin,
+				    module->name, NULL, "%s is masked by %s:%u", module->name,
+				    mask->origin.file, mask->origin.line);
+		lint_settings(linter, module, &entry->settings);
+	}
+}
+
 void lint_lists(struct linter *linter, const char *const *paths)
 {
-	(void)paths;
-	lint_step(linter, fail(linter->err, ENOTSUP, "lists of modules cannot be checked"));
+	struct module_list listing = { .tree = linter->tree };
+
+	if (lint_step(linter, module_list_read(&listing, paths, linter->err))) {
+		lint_unused_files(linter, &listing.files, &module_list_syntax);
+		for (size_t i = 0; linter->names.count && i < listing.names.count; i++)
+			lint_entry(linter, listing.names.items[i], listing.entries.items[i]);
+	}
+	arena_release(&listing.arena);
 }

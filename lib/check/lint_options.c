@@ -37,9 +37,12 @@ static void judge_builtin(const struct param_judge *judge, const struct list *se
 	}
 }
 
-static void judge_module(struct linter *linter, const char *name,
-			 const struct modrig_module *module, const struct list *settings)
+void lint_settings(struct linter *linter, const struct modrig_module *module,
+		   const struct list *settings)
 {
+	if (!settings->count || !(module->path || module->builtin))
+		return;
+
 	struct param_judge judge = { .reporter = &linter->reporter,
 				     .arena = linter->arena,
 				     .module = module->name,
@@ -47,7 +50,6 @@ static void judge_module(struct linter *linter, const char *name,
 	const struct modrig_setting *first = settings->items[0];
 	struct modrig_image image = { 0 };
 	struct modrig_error problem;
-	struct list merged = { 0 };
 
 	if (module->builtin) {
 		judge_builtin(&judge, settings);
@@ -58,10 +60,7 @@ static void judge_module(struct linter *linter, const char *name,
 	} else {
 		LIST_EACH(const struct modrig_setting *, setting, settings)
 			parameters_judge(&judge, setting);
-		/* Options for an alias are applied along with the module's own. */
-		lint_step(linter, config_settings(linter->tree, module->name, name, linter->arena,
-						  &merged, linter->err));
-		find_conflicts(linter, &judge, &merged);
+		find_conflicts(linter, &judge, settings);
 	}
 	image_release(&image);
 }
@@ -70,7 +69,6 @@ static void judge_module(struct linter *linter, const char *name,
 static void lint_name(struct linter *linter, const char *name, const struct list *rules)
 {
 	struct list modules = lint_resolve(linter, name, MODRIG_LOOKUP_NO_ALIASES);
-	struct list settings = { 0 };
 
 	if (!modules.count)
 		modules = lint_resolve(linter, name, 0);
@@ -78,12 +76,14 @@ static void lint_name(struct linter *linter, const char *name, const struct list
 		/* The kernel command line has such words for programs too: systemd.unit=. */
 		if (!modules.count && rule->origin.line)
 			lint_unknown_module(linter, rule->origin, name, false);
-		for (size_t i = 0; i < rule->settings.count; i++)
-			list_add(linter->arena, &settings, rule->settings.items[i]);
 	}
 	LIST_EACH(const struct modrig_module *, module, &modules) {
-		if (settings.count && (module->path || module->builtin))
-			judge_module(linter, name, module, &settings);
+		struct list settings = { 0 };
+
+		/* Options for an alias are applied along with the module's own. */
+		lint_step(linter, config_settings(linter->tree, module->name, name, linter->arena,
+						  &settings, linter->err));
+		lint_settings(linter, module, &settings);
 	}
 }
 
