@@ -3,7 +3,7 @@
 
 #define LIMIT_MODULE_BYTES (1024U << 20) /* After decompression. Debug builds reach 700 MB. */
 #define LIMIT_DECODER_BYTES (256U << 20) /* xz -9 and zstd --ultra -22 need 65 and 128 MiB. */
-#define LIMIT_TEXT_BYTES (256U << 20)    /* One configuration file or index. */
+#define LIMIT_TEXT_BYTES (64U << 20)     /* One configuration file or index. */
 #define LIMIT_LINE_BYTES (64U << 10)     /* One configuration line, with its continuations. */
 #define LIMIT_NAME_BYTES 4096U           /* A requested name, an alias or an index key. */
 #define LIMIT_TRIE_DEPTH 512U /* Nodes on the way to one key; real indexes stay below 40. */

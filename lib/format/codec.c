@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "format/codec_backend.h"
 
+#define UNANNOUNCED_BYTES (16U << 20)
 #define GZIP_FLAGS_OFFSET 3
 #define GZIP_FLAGS_KERNEL_SKIPS 0x09 /* FTEXT and FNAME. */
 #define XZ_CHECK_OFFSET 7
@@ -90,26 +91,60 @@ uint64_t codec_size_hint(struct bytes in)
 	return backend ? backend->size_hint(in) : 0;
 }
 
+/*
+ * A file that outgrows both its hint and UNANNOUNCED_BYTES is only measured from there on, with
+ * its output counted in *@dropped. So a decompression bomb is refused without taking the memory.
+ */
 static enum codec_result decode_stream(const struct codec_backend *backend, void **state,
-				       struct bytes *in, struct text *out)
+				       struct bytes *in, struct text *out, size_t *dropped)
 {
 	enum codec_result result = backend->start(state) ? CODEC_WANTS_MORE : CODEC_NO_MEMORY;
 
 	while (result == CODEC_WANTS_MORE) {
+		if (out->size + 1 == out->capacity && out->capacity >= UNANNOUNCED_BYTES) {
+			*dropped += out->size;
+			out->size = 0;
+		}
 		if (!text_reserve(out, 1))
 			return CODEC_NO_MEMORY;
 
-		size_t room = out->capacity - out->size - 1;
 		size_t input_before = in->size;
 		size_t output_before = out->size;
 
-		if (room > LIMIT_MODULE_BYTES + 1 - out->size)
-			room = LIMIT_MODULE_BYTES + 1 - out->size;
-		result = backend->step(*state, in, out, room);
-		if (out->size > LIMIT_MODULE_BYTES)
+		result = backend->step(*state, in, out, out->capacity - out->size - 1);
+		if (*dropped + out->size > LIMIT_MODULE_BYTES)
 			return CODEC_OVER_LIMIT;
 		if (in->size == input_before && out->size == output_before)
 			break;
+	}
+	return result;
+}
+
+static enum codec_result decode_file(struct decoder *decoder, enum codec codec, struct bytes in,
+				     size_t expected_size, size_t *dropped)
+{
+	struct text *out = &decoder->output;
+
+	/* Starting afresh spares realloc the copying of the last module. */
+	if (out->failed || expected_size + 1 >= out->capacity)
+		text_release(out);
+	out->size = 0;
+	/* A false hint must not be what makes the file fail. */
+	if (!text_reserve(out, expected_size + 1))
+		text_release(out);
+	*dropped = 0;
+
+	enum codec_result result =
+		decode_stream(backends[codec], &decoder->state[codec], &in, out, dropped);
+
+	decoder->first_stream_size = out->size;
+	while (result == CODEC_STREAM_END) {
+		while (in.size && in.data[0] == 0)
+			in = (struct bytes){ in.data + 1, in.size - 1 };
+		/* The kernel ignores trailing data, so such a module loads there. */
+		if (codec_detect(in) != codec)
+			break;
+		result = decode_stream(backends[codec], &decoder->state[codec], &in, out, dropped);
 	}
 	return result;
 }
@@ -138,8 +173,7 @@ int decoder_run(struct decoder *decoder, const char *name, struct bytes in,
 {
 	enum codec codec = codec_detect(in);
 	const struct codec_backend *backend = backends[codec];
-	struct text *out = &decoder->output;
-	enum codec_result result;
+	size_t dropped;
 
 	if (!backend)
 		return fail(err, ENOTSUP, "%s: compressed with %s, which this build cannot decode",
@@ -147,26 +181,15 @@ int decoder_run(struct decoder *decoder, const char *name, struct bytes in,
 
 	uint64_t hint = backend->size_hint(in);
 
-	/* Starting afresh spares realloc the copying of the last module. */
-	if (out->failed || hint + 1 >= out->capacity)
-		text_release(out);
-	out->size = 0;
 	if (hint > LIMIT_MODULE_BYTES)
 		return describe(CODEC_OVER_LIMIT, name, codec, err);
-	/* A false hint must not be what makes the file fail. */
-	if (!text_reserve(out, (size_t)hint + 1))
-		text_release(out);
 
-	result = decode_stream(backend, &decoder->state[codec], &in, out);
-	decoder->first_stream_size = out->size;
-	while (result == CODEC_STREAM_END) {
-		while (in.size && in.data[0] == 0)
-			in = (struct bytes){ in.data + 1, in.size - 1 };
-		/* The kernel ignores trailing data, so such a module loads there. */
-		if (codec_detect(in) != codec)
-			break;
-		result = decode_stream(backend, &decoder->state[codec], &in, out);
-	}
+	enum codec_result result = decode_file(decoder, codec, in, (size_t)hint, &dropped);
+
+	if (result == CODEC_STREAM_END && dropped)
+		result = decode_file(decoder, codec, in, dropped + decoder->output.size, &dropped);
+	if (result == CODEC_STREAM_END && dropped)
+		result = CODEC_NO_MEMORY;
 	return describe(result, name, codec, err);
 }
 

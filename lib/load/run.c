@@ -23,9 +23,9 @@ int run_tell_not_found(struct run *run, const char *name, const struct modrig_er
 int run_not_found(struct run *run, const struct modrig_request *request, struct modrig_error *err)
 {
 	if (actor_has(&run->actor, MODRIG_REMOVE))
-		error_set(err, ENOENT, "Module %s not found.", request->name);
+		error_set(err, ENOENT, "Module %.300s not found.", request->name);
 	else
-		error_set(err, ENOENT, "Module %s not found in directory %s", request->name,
+		error_set(err, ENOENT, "Module %.300s not found in directory %s", request->name,
 			  run->actor.tree->directory);
 	return run_tell_not_found(run, request->name, err);
 }

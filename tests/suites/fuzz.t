@@ -25,7 +25,8 @@ for target in ${FUZZ_TARGETS:-$(ls "$seeds")}; do
 		"$top/tests/fuzz/fuzz.c" "$top/lib/sys/kernel.c" "$variant/lib/.libs/libcore.a" \
 		$(pkg-config --libs zlib liblzma libzstd)
 	logged "fuzzing $target finds nothing" "$variant/$target" $effort -max_len=8192 -timeout=20 \
-		-rss_limit_mb=3000 -artifact_prefix="$variant/$target-" "$seeds/$target"
-	diag "$(grep -E '^#[0-9]+.DONE' "$scratch/log")"
+		-rss_limit_mb=3000 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix="$variant/$target-" "$seeds/$target"
+	diag "$(grep number_of_executed_units "$scratch/log")"
 done
 done_testing
