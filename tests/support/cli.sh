@@ -80,6 +80,40 @@ forget_calls() {
 	: >"$kernel/calls"
 }
 
+# prints TEXT DESCRIPTION COMMAND...: it succeeds with this output, where $modules/ is left out, and
+# with no message.
+prints() {
+	expected=$1 description=$2
+	shift 2
+	run "$@"
+	is "$status:$err:$(sed "s|$modules/||" "$out_file")" "0::$expected" "$description"
+}
+
+# refuses MESSAGE DESCRIPTION COMMAND...: it exits with 1, no output and a message that holds this.
+refuses() {
+	expected=$1 description=$2
+	shift 2
+	run "$@"
+	case $status:$out:$err in
+	1::*"$expected"*) pass "$description" ;;
+	*) fail "$description" "want: '$expected'" "status: $status" "stdout: $out" "stderr: $err" ;;
+	esac
+}
+
+# silently STATUS DESCRIPTION COMMAND...: it exits so, and says nothing.
+silently() {
+	expected=$1 description=$2
+	shift 2
+	run "$@"
+	is "$status:$out:$err" "$expected::" "$description"
+}
+
+# built_in NAME [ALIAS]: call it before make_tree.
+built_in() {
+	echo "kernel/$1.ko" >>"$modules/modules.builtin"
+	printf '%s\0' "$1.license=GPL" ${2:+"$1.alias=$2"} >>"$modules/modules.builtin.modinfo"
+}
+
 # has_codec ZLIB|XZ|ZSTD: whether this build has it.
 has_codec() {
 	grep -q "^#define HAVE_$1 " "$MODRIG_BUILD/config.h"

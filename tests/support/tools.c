@@ -3,14 +3,6 @@
 #include "cli/cli.h"
 #include "tests/support/support.h"
 
-#pragma weak depmod_main
-#pragma weak insmod_main
-#pragma weak lsmod_main
-#pragma weak modinfo_main
-#pragma weak modprobe_main
-#pragma weak modrig_main
-#pragma weak rmmod_main
-
 static const struct {
 	const char *name;
 	cli_tool_fn main;
@@ -24,7 +16,7 @@ int main(int argc, char **argv)
 {
 	for (int first = 0; first < argc && first < 2; first++) {
 		for (size_t i = 0; i < COUNT_OF(tools); i++) {
-			if (tools[i].main && str_equal(path_base(argv[first]), tools[i].name))
+			if (str_equal(path_base(argv[first]), tools[i].name))
 				return cli_run(tools[i].name, tools[i].main, argc - first,
 					       argv + first);
 		}
