@@ -183,8 +183,10 @@ static int load_request(struct run *run, const struct modrig_request *request,
 int run_loading(struct run *run, struct modrig_error *err)
 {
 	struct modrig_error later;
-	int status = 0;
+	int status = run_vet_parameters(run, err);
 
+	if (status < 0)
+		return status;
 	if (run->actor.options.jobs > 1) {
 		run->actor.options.flags |= MODRIG_KEEP_GOING;
 		if (!actor_has(&run->actor, MODRIG_DRY_RUN))
