@@ -1,4 +1,5 @@
-/* A module file: compression, ELF, .modinfo, symbols and versions. */
+/* A module file: compression, ELF, .modinfo, symbols, versions and parameters. */
+#include "check/param_declared.h"
 #include "format/records.h"
 #include "format/symbols.h"
 #include "tests/fuzz/fuzz.h"
@@ -9,6 +10,17 @@ static void touch_symbols(const struct list *symbols)
 	LIST_EACH(const struct modrig_symbol *, symbol, symbols) {
 		fuzz_touch(symbol->name);
 		fuzz_touch(symbol->name_space);
+	}
+}
+
+static void touch_parameters(struct modrig_image *image)
+{
+	struct declarations declared = { 0 };
+
+	declarations_read(image, &declared, NULL);
+	LIST_EACH(const struct declaration *, entry, &declared.all) {
+		fuzz_touch(entry->name);
+		param_type_accepts(&entry->type, entry->description);
 	}
 }
 
@@ -29,6 +41,7 @@ void fuzz(struct bytes input, struct arena *arena)
 			fuzz_touch(elf_section(&image.elf, i).name);
 			elf_hide_section(&image.elf, i, copy);
 		}
+		touch_parameters(&image);
 		if (symbols_read_all(&image.elf, &symbols, &err) == 0) {
 			touch_symbols(&symbols.exports);
 			touch_symbols(&symbols.imports);
