@@ -45,7 +45,10 @@ static int check_codec(struct load *load)
 	/* The eighth byte of an xz file names its check: the kernel has none above CRC32. */
 	if (image->codec == CODEC_XZ && image->head.size > 7 && image->head.data[7] > 1)
 		return -EINVAL;
-	return image_decode(&load->image, NULL) < 0 ? -EINVAL : 0;
+	if (image_decode(&load->image, NULL) < 0)
+		return -EINVAL;
+	load->image.contents.size = image->decoder.first_stream_size;
+	return 0;
 }
 
 static int parse(struct load *load)
