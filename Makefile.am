@@ -35,6 +35,7 @@ include modprobe/local.am
 include rmmod/local.am
 include depmod/local.am
 include bench/local.am
+include completion/local.am
 include doc/local.am
 include scripts/local.am
 include tests/local.am
