@@ -1,12 +1,10 @@
 /* Facts about the kernel that modules are checked against, from wherever they can be had. */
-#include <fcntl.h>
-
+#include "base/pool.h"
 #include "base/str.h"
 #include "check/check.h"
 #include "format/symvers.h"
 #include "sys/file.h"
 #include "sys/path.h"
-#include "tree/walk.h"
 
 /* Some distributions compress their Module.symvers. */
 static int read_text(struct arena *arena, const char *path, char **out, struct modrig_error *err)
@@ -34,14 +32,10 @@ static int read_text(struct arena *arena, const char *path, char **out, struct m
 }
 
 /* A file in the module directory, where `build` is usually an absolute link. */
-static const char *in_tree(const struct target *target, const char *name)
+static const char *in_tree(const struct check *check, const char *name)
 {
-	const struct modrig_tree *tree = target->tree;
-	const char *inside = tree->root ? str_after(tree->directory, tree->root) : NULL;
-
-	return path_in_root(
-		target->arena, inside ? tree->root : NULL,
-		arena_join(target->arena, inside ? inside : tree->directory, "/", name));
+	return path_below(check->target.arena, check->walk.directory,
+			  walk_locate(&check->walk, check->target.arena, name));
 }
 
 static const char *in_boot(const struct target *target, const char *name, const char *suffix)
@@ -90,10 +84,11 @@ static int use_symvers(struct target *target, const char *path, bool found,
 	return 0;
 }
 
-static void find_symvers(struct target *target)
+static void find_symvers(struct check *check)
 {
-	const char *const paths[] = { in_tree(target, "build/Module.symvers"),
-				      in_tree(target, "symvers.xz"), in_tree(target, "symvers.gz"),
+	struct target *target = &check->target;
+	const char *const paths[] = { in_tree(check, "build/Module.symvers"),
+				      in_tree(check, "symvers.xz"), in_tree(check, "symvers.gz"),
 				      in_boot(target, "symvers", ".gz") };
 	struct modrig_error problem;
 
@@ -106,11 +101,12 @@ static void find_symvers(struct target *target)
 	}
 }
 
-static void find_map(struct target *target)
+static void find_map(struct check *check)
 {
+	struct target *target = &check->target;
 	const char *const paths[] = { in_boot(target, "System.map", ""),
-				      in_tree(target, "System.map"),
-				      in_tree(target, "build/System.map") };
+				      in_tree(check, "System.map"),
+				      in_tree(check, "build/System.map") };
 
 	for (size_t i = 0; i < COUNT_OF(paths) && !target->knows_exports; i++) {
 		struct list exports = { 0 };
@@ -125,8 +121,8 @@ static void find_map(struct target *target)
 static void find_configuration(struct check *check)
 {
 	struct target *target = &check->target;
-	const char *const paths[] = { in_boot(target, "config", ""), in_tree(target, "config"),
-				      in_tree(target, "build/.config") };
+	const char *const paths[] = { in_boot(target, "config", ""), in_tree(check, "config"),
+				      in_tree(check, "build/.config") };
 	char *text = NULL;
 
 	for (size_t i = 0; i < COUNT_OF(paths) && !check->knows_configuration; i++)
@@ -145,8 +141,14 @@ int check_learn(struct check *check, struct modrig_error *err)
 {
 	struct target *target = &check->target;
 	struct modrig_tree *tree = target->tree;
-	int status = walk_modules(tree->directory, NULL, &tree->reporter, target->arena,
-				  &check->files, err);
+	bool in_root = tree->root && *tree->root && str_after(tree->directory, tree->root);
+
+	check->walk = (struct walk){ .directory = tree->directory,
+				     .root = in_root ? tree->root : NULL,
+				     .reporter = &tree->reporter,
+				     .threads = pool_cpus() };
+
+	int status = walk_run(&check->walk, target->arena, &check->files, err);
 
 	if (status < 0 && !file_is_absent(status))
 		return status;
@@ -156,10 +158,10 @@ int check_learn(struct check *check, struct modrig_error *err)
 					: 0;
 	if (status < 0)
 		return status;
-	find_symvers(target);
+	find_symvers(check);
 	if (target->is_running && (!target->knows_exports || target->present.count))
 		target_add_running(target);
-	find_map(target);
+	find_map(check);
 	if (target->is_running && !check->signature_demand)
 		check->signature_demand = signature_demand(&check->inquiry);
 	if (check->options.verify && !check->signature_demand)

@@ -87,6 +87,12 @@ contains "$err" 'from another build' 'is set aside with a warning'
 must cp symvers "$root/usr/src/headers/Module.symvers"
 passes "the tree's own is found through a link inside the root" check --all
 
+must mkdir "$root/opt"
+must mv "$modules/kernel/fat.ko" "$root/opt"
+must ln -s /opt/fat.ko "$modules/kernel"
+passes 'as is a module' check --all
+must mv "$root/opt/fat.ko" "$modules/kernel"
+
 # Each rule.
 file_has '' "$v needs:fat import:printk,crc=1 import:maybe,weak import:_GLOBAL_OFFSET_TABLE_"
 file_has '' "$v import:spaced,crc=3 import_ns=DMA"

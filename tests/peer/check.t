@@ -27,9 +27,8 @@ check_all armhf --json
 is "$(jq -c '[.ok, .checked, .findings, .unverified]' "$out_file")" \
 	"[true,$(find "$root" -name '*.ko' | wc -l),[],[]]" 'armhf: every module is checked, and passes'
 
-must cp -Rs "$root" planted
+must cp -R "$root" planted
 vfat=$(find "$scratch/planted" -name vfat.ko)
-must cp --remove-destination "$(readlink "$vfat")" "$vfat"
 spoil_crc "$vfat" fat_scan 4
 spoil_crc "$vfat" kfree 4
 check_all armhf --json --root planted
