@@ -11,7 +11,8 @@ list_items() {
 	printf '%s\n' amd64-6.1-zstd amd64-6.1-gzip amd64-native \
 		indexed30-amd64-6.1 indexed30-amd64-6.12 \
 		headers-amd64-6.1 headers-amd64-6.12 headers-armhf \
-		kmod30 kmod34 busybox-amd64 busybox-armhf libraries-armhf libraries-s390x
+		kmod30 kmod34 busybox-amd64 busybox-armhf libraries-armhf libraries-s390x \
+		libkmod-clients debian-root
 }
 
 fetch_item() {
@@ -27,6 +28,8 @@ fetch_item() {
 	kmod34) fetch_kmod34 ;;
 	libraries-*) fetch_libraries "${1#libraries-}" ;;
 	busybox-*) fetch_busybox "${1#busybox-}" ;;
+	libkmod-clients) fetch_libkmod_clients ;;
+	debian-root) fetch_debian_root ;;
 	*) fetch_kernel "$1" ;;
 	esac
 }
@@ -173,4 +176,25 @@ fetch_libraries() {
 	unpack "$item" musl-dev linux-libc-dev zlib1g-dev liblzma-dev libzstd-dev libxxhash-dev \
 		check libsubunit-dev
 	find "$item" -name '*.so' -delete
+}
+
+# Debian's own programs that use libkmod, with those of their libraries that a machine may lack.
+fetch_libkmod_clients() {
+	use_archive bookworm amd64
+	unpack "$item" udev systemd libsystemd-shared libudev1 pciutils libpci3 libip4tc2 libseccomp2
+}
+
+# A Debian system with kmod and its users in root/, and beside it a kernel that is yet to be installed.
+fetch_debian_root() {
+	[ "$(id -u)" -eq 0 ] || die "only root can make a Debian root"
+	install_packages mmdebstrap
+	use_archive bookworm amd64
+	image=$(dependencies linux-image-amd64 '^linux-image-[0-9]')
+	(cd "$item" && quietly archive_get download "$image")
+	mv "$item/$image"_*.deb "$item/kernel.deb"
+	echo "${image#linux-image-}" >"$item/release"
+	quietly mmdebstrap --mode=root --variant=apt --dpkgopt=force-unsafe-io \
+		--include="kmod udev systemd busybox zstd initramfs-tools dracut-core dkms" \
+		--include="linux-headers-${image#linux-image-}" \
+		bookworm "$item/root" "$archive/sources.list"
 }
