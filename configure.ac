@@ -101,9 +101,24 @@ AS_IF([test "x$enable_hardening" != xno], [
 	MODRIG_TRY_FLAGS([HARDENING_LDFLAGS], [-Wl,-z,relro,-z,now,-z,noexecstack])
 ])
 
+# Taking libkmod's place changes what udev and systemd run, so that is never the default.
+AC_ARG_ENABLE([replace-libkmod], [AS_HELP_STRING([--enable-replace-libkmod],
+	[install libkmod.so.2 as the system's, not in a private folder])])
+AS_IF([test "x$enable_replace_libkmod" = xyes], [
+	LIBKMOD_PKGCONFIGDIR='${pkgconfigdir}'
+], [
+	LIBKMOD_FOLDER=/modrig
+	LIBKMOD_PKGCONFIGDIR='${libdir}/modrig/pkgconfig'
+	LIBKMOD_RPATH='-Wl,-rpath,${libdir}'
+])
+AC_SUBST([LIBKMOD_FOLDER])
+AC_SUBST([LIBKMOD_PKGCONFIGDIR])
+AC_SUBST([LIBKMOD_RPATH])
+AM_CONDITIONAL([BUILD_LIBKMOD], [test "x$enable_shared" = xyes])
+
 # Only `make check` needs Check.
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-AC_CONFIG_FILES([Makefile lib/libmodrig.pc])
+AC_CONFIG_FILES([Makefile lib/libmodrig.pc lib/kmod/libkmod.pc])
 AC_OUTPUT

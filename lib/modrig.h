@@ -116,6 +116,20 @@ MODRIG_API void modrig_tree_close(struct modrig_tree *tree);
 MODRIG_API const char *modrig_tree_directory(const struct modrig_tree *tree);
 MODRIG_API const char *modrig_tree_release(const struct modrig_tree *tree);
 
+/**
+ * Read the configuration and the binary indexes now, and keep no descriptor open. For a program
+ * that will fork, close descriptors or change its root.
+ */
+MODRIG_API int modrig_tree_preload(struct modrig_tree *tree, struct modrig_error *err);
+
+enum modrig_stamp {
+	MODRIG_STAMP_INDEXES,
+	MODRIG_STAMP_CONFIG, /* The files in modprobe.d, but not those that they include. */
+};
+
+/** A number that changes when those files do. Take the first one before @tree reads them. */
+MODRIG_API uint64_t modrig_tree_stamp(const struct modrig_tree *tree, enum modrig_stamp of);
+
 /** How a name was resolved, in the order in which the ways are tried. */
 enum modrig_match {
 	MODRIG_MATCH_NONE,
@@ -298,6 +312,20 @@ MODRIG_API int modrig_loaded(const char *name, const struct modrig_loaded_list *
 /** The state of one module. Built-ins are absent, as is everything without /sys and /proc. */
 MODRIG_API enum modrig_state modrig_state(const char *name);
 
+struct modrig_placement {
+	const char *section;
+	uint64_t address;
+};
+
+struct modrig_placements {
+	size_t count;
+	const struct modrig_placement *const *items;
+};
+
+/** Where the sections of a loaded module are. Only root may ask. */
+MODRIG_API int modrig_loaded_sections(const char *name, const struct modrig_placements **out,
+				      struct modrig_error *err);
+
 /* ---- Plans: what to load or remove, as data -------------------------------------------------- */
 
 enum modrig_action {
@@ -428,6 +456,8 @@ struct modrig_load_options {
 	/* NAME=VALUE items to add to a command's environment. */
 	const char *const *environment;
 	void *data;
+	/* With MODRIG_EXACT_NAMES: the @alias of an earlier look-up, so that its options apply. */
+	const char *alias;
 };
 
 /**

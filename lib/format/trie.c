@@ -406,10 +406,15 @@ int trie_match(struct trie *trie, const char *name, struct arena *arena, struct 
 	return status;
 }
 
+int trie_read_all(struct trie *trie, struct modrig_error *err)
+{
+	return trie->size ? read_pages(trie, 0, (trie->size - 1) / PAGE_BYTES, err) : 0;
+}
+
 int trie_each(struct trie *trie, modrig_entry_fn visit, void *data, struct modrig_error *err)
 {
 	struct walk walk;
-	int status = trie->size ? read_pages(trie, 0, (trie->size - 1) / PAGE_BYTES, err) : 0;
+	int status = trie_read_all(trie, err);
 
 	walk_start(&walk, trie, visit, data, err);
 	return status < 0 ? status

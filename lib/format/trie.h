@@ -19,6 +19,9 @@ struct trie_value {
 int trie_open(const struct source *source, struct trie **out, struct modrig_error *err);
 void trie_close(struct trie *trie);
 
+/* After this the source is no longer used. */
+int trie_read_all(struct trie *trie, struct modrig_error *err);
+
 /* Adds a struct trie_value to @values for each value of @key. */
 int trie_find(struct trie *trie, const char *key, struct arena *arena, struct list *values,
 	      struct modrig_error *err);

@@ -81,7 +81,9 @@ static int add_request(struct planner *planner, const char *name, struct list *r
 
 	int status = resolve(planner, request, &modules);
 
-	LIST_EACH(const struct modrig_module *, module, &modules) {
+	LIST_EACH(struct modrig_module *, module, &modules) {
+		if (planner->flags & MODRIG_EXACT_NAMES)
+			module->alias = planner->alias;
 		if (status == 0)
 			status = add_goal(planner, module, &goals);
 	}
@@ -126,6 +128,7 @@ int plan_make(struct modrig_tree *tree, const char *const *names, const struct l
 	struct planner planner = { .tree = tree, .flags = options.flags, .err = err };
 	bool is_full = !(options.flags & MODRIG_RESOLVE_ONLY);
 
+	planner.alias = arena_strdup(&planner.arena, options.alias);
 	if (status == 0)
 		status = params_add_options(&planner.arena, &planner.arguments, &options, err);
 	for (size_t i = 0; status == 0 && names[i]; i++) {

@@ -19,6 +19,7 @@ struct node {
 struct planner {
 	struct modrig_tree *tree;
 	unsigned flags;
+	const char *alias; /* By which exact names were found, or NULL. */
 	struct arena arena;
 	struct list arguments; /* struct modrig_setting, for the requested modules. */
 	struct list nodes;

@@ -164,8 +164,7 @@ static int read_part(struct modrig_tree *tree, enum part part, struct modrig_err
 	struct reader reader = {
 		.tree = tree,
 		.parser = { &tree->arena, &rules, &tree->reporter, false },
-		.search = { tree->root, "modprobe.d", "/etc/modprobe.conf", tree->config_paths,
-			    &tree->reporter },
+		.search = config_search(tree, &tree->reporter),
 	};
 	enum modrig_rule_kind declared =
 		part == PART_SOFTDEP ? MODRIG_RULE_SOFTDEP : MODRIG_RULE_WEAKDEP;

@@ -26,3 +26,11 @@ int config_files(struct modrig_tree *tree, const struct list **out, struct modri
 /* As config_rules() for softdep or weakdep, less a module's own if an empty rule cancels them. */
 int config_dependencies(struct modrig_tree *tree, enum modrig_rule_kind kind, const char *name,
 			struct arena *arena, struct list *rules, struct modrig_error *err);
+
+/* Where the tree's configuration files are looked for. */
+static inline struct conf_search config_search(const struct modrig_tree *tree,
+					       const struct reporter *reporter)
+{
+	return (struct conf_search){ tree->root, "modprobe.d", "/etc/modprobe.conf",
+				     tree->config_paths, reporter };
+}

@@ -141,11 +141,41 @@ static int index_get(struct modrig_tree *tree, enum modrig_index which,
 	return status;
 }
 
+int index_preload(struct modrig_tree *tree, enum modrig_index which, struct modrig_error *err)
+{
+	struct modrig_error problem;
+	int status = 0;
+
+	pthread_mutex_lock(&tree->lock);
+
+	struct index *index = tree->indexes[which];
+
+	/* Doing without an index can be slow, so that waits until it is needed. */
+	if (!index && (index = arena_new(&tree->arena, struct index)) &&
+	    open_binary(tree, which, index, &problem) == 0)
+		tree->indexes[which] = index;
+	if (!index) {
+		status = fail_memory(err);
+	} else if (index->trie && index->fd >= 0 &&
+		   (status = trie_read_all(index->trie, err)) == 0) {
+		close(index->fd);
+		index->fd = -1;
+	}
+	pthread_mutex_unlock(&tree->lock);
+	return status;
+}
+
+const char *index_binary_name(enum modrig_index which)
+{
+	return binary_names[which];
+}
+
 void index_close(struct index *index)
 {
 	if (index && index->trie) {
 		trie_close(index->trie);
-		close(index->fd);
+		if (index->fd >= 0)
+			close(index->fd);
 	}
 }
 

@@ -19,3 +19,8 @@ int index_paths(struct modrig_tree *tree, struct arena *arena, struct list *path
 bool index_is_surveyed(struct modrig_tree *tree);
 
 void index_close(struct index *index);
+
+/* Reads all of a binary index, if there is one, and closes its file. */
+int index_preload(struct modrig_tree *tree, enum modrig_index which, struct modrig_error *err);
+
+const char *index_binary_name(enum modrig_index which);
