@@ -1,12 +1,12 @@
 #include "check/param_declared.h"
 
-#include "base/limits.h"
 #include "base/str.h"
 #include "format/name.h"
 #include "tree/info.h"
 
 #define SYMBOL_PREFIX "__param_"
 #define NAME_SYMBOL_PREFIX "__param_str_"
+#define PREFIXED_NAME_BYTES 256 /* The kernel allows a prefix no longer than a module's name. */
 
 static const struct declaration universal[] = {
 	{ .name = "async_probe" },
@@ -123,7 +123,7 @@ static void take_real_name(const struct elf *elf, const struct elf_symbol *symbo
 	struct bytes text;
 
 	if (symbol->section < elf->section_count && symbol->size > strlen(entry->name) + 1 &&
-	    symbol->size <= LIMIT_NAME_BYTES &&
+	    symbol->size <= PREFIXED_NAME_BYTES &&
 	    source_read(elf->source, elf_section(elf, symbol->section).offset + symbol->value,
 			symbol->size, elf->arena, &text, NULL) == 0 &&
 	    bytes_string(text, 0) && str_ends_with((const char *)text.data, entry->name))

@@ -66,7 +66,7 @@ static struct modrig_rule *add_rule(const struct rule_parser *parser, enum modri
 	const char *name = value ? clean_name(parser, word, origin) : NULL;
 	struct modrig_rule *rule = name ? arena_new(parser->arena, struct modrig_rule) : NULL;
 
-	if (!list_add(parser->arena, parser->rules, rule))
+	if (!rule || !list_add(parser->arena, parser->rules, rule))
 		return NULL;
 	*rule = (struct modrig_rule){ .kind = kind,
 				      .keyword = keywords[kind],
