@@ -70,6 +70,20 @@ struct modrig_tree *context_tree(const struct kmod_ctx *ctx)
 	return ctx->snapshot->tree;
 }
 
+char *absolute_copy(const char *path)
+{
+	if (path[0] == '/' || !path[0])
+		return strdup(path);
+
+	char *here = getcwd(NULL, 0);
+	char *whole;
+
+	if (!here || asprintf(&whole, "%s/%s", here, path) < 0)
+		whole = NULL;
+	free(here);
+	return whole;
+}
+
 /* They are read later, perhaps from another working directory. */
 static bool copy_config_paths(struct kmod_ctx *ctx, const char *const *paths)
 {
@@ -79,18 +93,10 @@ static bool copy_config_paths(struct kmod_ctx *ctx, const char *const *paths)
 		count++;
 	ctx->config_paths = calloc(count + 1, sizeof(*ctx->config_paths));
 
-	char *here = getcwd(NULL, 0);
 	bool copied = ctx->config_paths;
 
-	for (size_t i = 0; copied && i < count; i++) {
-		bool is_relative = here && paths[i][0] && paths[i][0] != '/';
-		char *path;
-
-		copied = asprintf(&path, "%s%s%s", is_relative ? here : "", is_relative ? "/" : "",
-				  paths[i]) >= 0;
-		ctx->config_paths[i] = copied ? path : NULL;
-	}
-	free(here);
+	for (size_t i = 0; copied && i < count; i++)
+		copied = (ctx->config_paths[i] = absolute_copy(paths[i]));
 	return copied;
 }
 

@@ -64,7 +64,9 @@ static int list_symbols(const struct kmod_module *mod, enum modrig_symbol_kind k
 	if (status == 0)
 		status = modrig_image_symbols(image, kind, &symbols, NULL);
 	modrig_image_close(image);
-	return status != 0 ? status : list_of_result(list, symbols, symbols->items, symbols->count);
+	if (status == 0)
+		status = list_of_result(list, symbols, symbols->items, symbols->count);
+	return status == 0 ? -ENODATA : status;
 }
 
 /* The three lists have the same entries, as dracut reads one with another's functions. */

@@ -75,6 +75,9 @@ struct modrig_tree *context_tree(const struct kmod_ctx *ctx);
 struct snapshot *snapshot_hold(const struct kmod_ctx *ctx);
 void snapshot_drop(struct snapshot *snapshot);
 
+/* To be freed; NULL with errno set on failure. */
+char *absolute_copy(const char *path);
+
 void logger_start(struct logger *logger);
 void logger_finding(void *data, const struct modrig_finding *finding);
 void logger_failure(struct logger *logger, int priority, const struct modrig_error *err);

@@ -137,14 +137,14 @@ int kmod_module_get_softdeps(const struct kmod_module *mod, struct kmod_list **p
 			     struct kmod_list **post);
 int kmod_module_get_weakdeps(const struct kmod_module *mod, struct kmod_list **weak);
 
-/* ---- What its file says: each of the four lists comes with its length, or a negative errno --- */
+/* ---- What its file says: these return the list's length, or a negative errno ---------------- */
 
 int kmod_module_get_info(const struct kmod_module *mod, struct kmod_list **list);
 const char *kmod_module_info_get_key(const struct kmod_list *entry);
 const char *kmod_module_info_get_value(const struct kmod_list *entry);
 void kmod_module_info_free_list(struct kmod_list *list);
 
-/* Exports. */
+/* Exports. Here and below, -ENODATA says that there are none. */
 int kmod_module_get_symbols(const struct kmod_module *mod, struct kmod_list **list);
 const char *kmod_module_symbol_get_symbol(const struct kmod_list *entry);
 uint64_t kmod_module_symbol_get_crc(const struct kmod_list *entry);

@@ -44,12 +44,9 @@ static int run_command(void *data, const struct modrig_step *step, const char *s
 {
 	const struct action *action = data;
 	struct kmod_module *mod = module_of(action, step);
-	int status = -ENOMEM;
+	int status =
+		mod ? action->run_install(mod, shell_command, writable(action->data)) : -ENOMEM;
 
-	/* The callback passes the command to system(), so there is no other way to tell it. */
-	if (mod && setenv("MODPROBE_MODULE", step->name, 1) == 0)
-		status = action->run_install(mod, shell_command, writable(action->data));
-	unsetenv("MODPROBE_MODULE");
 	kmod_module_unref(mod);
 	return status > 0 ? -ECHILD : status;
 }

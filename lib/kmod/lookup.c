@@ -102,24 +102,26 @@ static int adopt_file(struct kmod_ctx *ctx, const struct modrig_module *file,
 int kmod_module_new_from_path(struct kmod_ctx *ctx, const char *path, struct kmod_module **mod)
 {
 	const struct modrig_modules *found = NULL;
-	char *marked;
 
 	if (!ctx || !path || !mod)
 		return -ENOENT;
 	if (access(path, F_OK) < 0)
 		return -errno;
-	if (asprintf(&marked, "%s%s", path[0] == '/' ? "" : "./", path) < 0)
-		return -ENOMEM;
+
+	char *absolute = absolute_copy(path);
+
+	if (!absolute)
+		return -errno;
 
 	/* No index is read for this, so any snapshot will do. */
 	int status =
-		modrig_lookup(ctx->snapshot->tree, marked,
+		modrig_lookup(ctx->snapshot->tree, absolute,
 			      MODRIG_LOOKUP_ALLOW_PATH | MODRIG_LOOKUP_NAMES_ONLY, &found, NULL);
 
 	if (status == 0)
 		status = found->count ? adopt_file(ctx, found->items[0], mod) : -ENOENT;
 	modrig_free(found);
-	free(marked);
+	free(absolute);
 	return status;
 }
 
