@@ -25,6 +25,7 @@ struct entry {
 struct node {
 	uint32_t start, count;
 	uint32_t depth;        /* How many bytes of their keys lead to it. */
+	uint32_t level;        /* How many nodes do. */
 	uint32_t reference_at; /* Where its parent refers to it. */
 };
 
@@ -34,6 +35,7 @@ struct build {
 	struct node *pending; /* A stack. Its ranges never overlap, which bounds its size. */
 	size_t pending_count;
 	struct text *out;
+	bool is_too_deep; /* For our reader. */
 };
 
 /* How a node's entries spread over the next byte; those that end here count under 0. */
@@ -142,7 +144,8 @@ static void write_children(struct build *build, struct node node, const struct s
 		end -= count;
 		if (count)
 			build->pending[build->pending_count++] =
-				(struct node){ end, count, node.depth + 1, (uint32_t)reference_at };
+				(struct node){ end, count, node.depth + 1, node.level + 1,
+					       (uint32_t)reference_at };
 	}
 }
 
@@ -175,6 +178,7 @@ static void write_node(struct build *build, struct node node)
 	uint32_t value_count = node.count;
 	size_t prefix = node.depth ? shared_length(entries, node.count, node.depth) : 0;
 
+	build->is_too_deep |= node.level > LIMIT_TRIE_DEPTH;
 	if (prefix) {
 		reference |= TRIE_HAS_PREFIX;
 		text_add_bytes(build->out, entries[0].key + node.depth, prefix);
@@ -226,5 +230,8 @@ int trie_writer_finish(struct trie_writer *writer, const char *name, struct text
 	text_release(&writer->entries);
 	if (out->size > TRIE_OFFSET_MASK)
 		return fail(err, EFBIG, "%s: over the 256 MiB that an index can hold", name);
+	if (build.is_too_deep)
+		return fail(err, EFBIG, "%s: names branch more than the limit of %u times", name,
+			    LIMIT_TRIE_DEPTH);
 	return ready && !out->failed ? 0 : fail_memory(err);
 }

@@ -17,7 +17,7 @@ void trie_writer_add(struct trie_writer *writer, const char *key, const char *va
 
 /*
  * Puts the index called @name in the empty @out, and releases @writer. Returns -EFBIG if it is too
- * large for the format.
+ * large or too deep to be read.
  */
 int trie_writer_finish(struct trie_writer *writer, const char *name, struct text *out,
 		       struct modrig_error *err);

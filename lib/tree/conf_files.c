@@ -143,6 +143,13 @@ int conf_files_include(const struct conf_search *search, const char *path,
 
 	int status = add_path(&finder, root, path, true);
 
+	/* With one spelling for each file, a reader can tell a loop through ".." or a link. */
+	LIST_EACH(struct conf_file *, file, &found) {
+		const char *absolute;
+
+		if (file->real_path && path_absolute(arena, file->real_path, &absolute, NULL) == 0)
+			file->real_path = path_in_root(arena, "", absolute);
+	}
 	return status < 0 ? status : finish(&finder, files);
 }
 

@@ -101,11 +101,9 @@ static int include(struct reader *reader, const char *path, struct modrig_origin
 {
 	struct list files = { 0 };
 
-	if (reader->depth >= LIMIT_INCLUDE_DEPTH) {
-		report_warning(&reader->tree->reporter, "include-depth", origin,
-			       "ignoring an include more than %u deep", LIMIT_INCLUDE_DEPTH);
-		return 0;
-	}
+	if (reader->depth == LIMIT_INCLUDE_DEPTH)
+		return fail(err, ELOOP, "%s:%u: includes go more than %u deep", origin.file,
+			    origin.line, LIMIT_INCLUDE_DEPTH);
 
 	int status = conf_files_include(&reader->search, path, origin, reader->arena, &files, err);
 
@@ -179,8 +177,8 @@ static int read_files(struct reader *reader, const struct list *files, struct mo
 		/* Once each, so that files that include one another cannot multiply the work. */
 		if (file->status == CONF_USED &&
 		    table_add(reader->arena, &reader->included, file->real_path))
-			status = conf_file_read(file, &depmod_syntax, &reader->tree->reporter, take_line,
-						reader, err);
+			status = conf_file_read(file, &depmod_syntax, &reader->tree->reporter,
+						take_line, reader, err);
 	}
 	return status;
 }

@@ -1,0 +1,78 @@
+#!/bin/sh
+# depmod killed at random moments, $KILLS times, with other runs and modprobe going on.
+top=$(cd "$(dirname "$0")/../.." && pwd)
+. "$top/tests/support/depmod.sh"
+
+kills=${KILLS:-60}
+z=
+! has_codec ZLIB || z=.gz
+
+# Two sets of rules give two sets of indexes, so that a mixture within a file would show.
+awk -v z="$z" 'BEGIN { for (i = 1; i <= 100; i++)
+	print (i > 80 ? "spare" : "kernel") "/m" i ".ko" (i % 10 ? "" : z), "alias=dev" i,
+		(i > 1 ? "needs:m" int(i / 2) : "") }' | new_tree
+: >0.conf
+echo 'exclude spare' >1.conf
+indexed() {
+	(cd "$modules" && cksum modules.*)
+}
+for set in 0 1; do
+	start=$(date +%s%N)
+	must index -C $set.conf
+	microseconds=$((($(date +%s%N) - start) / 1000))
+	indexed >>whole
+done
+answer=$(probe -D dev77)
+
+# kill_runs SEED: half of the kills, each within thrice the time of a lone run, as runs queue.
+kill_runs() {
+	awk -v seed="$1" -v most=$((3 * microseconds)) \
+		'BEGIN { srand(seed); for (;;) printf "%.6f\n", (1 + rand() * most) / 1e6 }' | {
+		killed=0
+		runs=0
+		while [ $killed -lt $((kills / 2)) ] && read -r delay; do
+			runs=$((runs + 1))
+			[ $((runs % 3)) -ne 0 ] || rm -f "$MODRIG_CACHE_DIR/depmod.cache"
+			timeout --foreground -s KILL "$delay" \
+				depmod -b "$root" -C $((runs % 2)).conf "$release" 2>>problems
+			case $? in
+			0) ;;
+			124 | 137) killed=$((killed + 1)) ;;
+			*) echo "depmod failed" >>problems ;;
+			esac
+			indexed 2>&1 | grep -vxFf whole >>problems
+			find "$modules" -maxdepth 1 -name '.*' 2>/dev/null | wc -l >>leftovers
+		done
+		echo $killed >>killed
+	}
+}
+
+(until [ -e finished ]; do
+	got=$(probe -D dev77 2>&1)
+	[ "$got" = "$answer" ] || echo "modprobe said: $got" >>problems
+	echo >>probes
+done) &
+kill_runs 1 &
+first=$!
+kill_runs 2
+wait $first
+: >finished
+wait
+
+is "$(awk '{ sum += $1 } END { print sum }' killed)" "$kills" "depmod was killed $kills times"
+succeeds "modprobe ran meanwhile" test -s probes
+is "$(sort problems | uniq -c)" "" "each index was always whole, and each answer right"
+succeeds "leftovers never passed one lock and one of each index" \
+	test "$(sort -n leftovers | tail -n 1)" -le 12
+rm -f "$MODRIG_CACHE_DIR/depmod.cache"
+succeeds "the next run" index
+is "$(find "$modules" "$MODRIG_CACHE_DIR" -name '.*')" "" "clears them away"
+
+for run in 1 2 3 4 5 6 7 8; do
+	index -C $((run % 2)).conf 2>>problems || echo "run $run failed" >>problems &
+done
+wait
+is "$(cat problems)" "" "eight runs at once all succeed"
+contains "$(cat whole)" "$(indexed)" "and leave the indexes of one of them"
+
+done_testing
