@@ -18,6 +18,9 @@ FAKE_KERNEL=$kernel
 PATH=$bin:$PATH
 export FAKE_KERNEL PATH
 
+# Without it PATH would lead to the tools of this machine.
+[ -x "$support/tools" ] || bail_out "$support/tools has not been built"
+
 must mkdir -p "$modules" "$conf" "$kernel/script" "$kernel/proc" "$kernel/sys/module" "$bin"
 must cd "$scratch"
 for tool in depmod insmod kmod lsmod modinfo modprobe modrig rmmod; do
