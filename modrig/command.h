@@ -62,7 +62,7 @@ struct findings {
 };
 
 /* A modrig_report_fn for struct findings. The text is "FILE:LINE: LEVEL: message". */
-void findings_print(void *findings, const struct modrig_finding *finding);
+void findings_print(void *data, const struct modrig_finding *finding);
 
 /* Prints @text in an SGR @style, such as "1" or "31", if standard output takes colour. */
 void command_print_styled(const char *style, const char *text);

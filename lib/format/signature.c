@@ -72,7 +72,7 @@ static const char *old_hash_name(uint8_t number)
 int signature_read(const struct source *source, struct arena *arena, struct signature *out,
 		   struct modrig_error *err)
 {
-	uint8_t trailer[TRAILER_BYTES];
+	uint8_t trailer[TRAILER_BYTES] = { 0 };
 	struct bytes body;
 	int status = read_trailer(source, trailer, out, err);
 

@@ -39,7 +39,7 @@ int graph_add_vertices(struct grapher *grapher, const struct modrig_plan *plan)
 		bool is_wanted = !loaded || table_get(&is_loaded, step->name);
 		struct vertex *vertex = is_wanted ? arena_new(arena, struct vertex) : NULL;
 
-		if (list_add(arena, &grapher->vertices, vertex)) {
+		if (vertex && list_add(arena, &grapher->vertices, vertex)) {
 			*vertex = (struct vertex){ .name = step->name, .step = step };
 			table_put(arena, &grapher->by_name, step->name, vertex);
 		}

@@ -125,7 +125,7 @@ int info_records(struct modrig_tree *tree, const struct modrig_module *module, s
 		return info_builtin_records(tree, module->name, arena, out, err);
 
 	struct modrig_image image = { 0 };
-	struct bytes records;
+	struct bytes records = { 0 };
 	int status = info_open(module, &image, arena, err);
 
 	if (status == 0)
@@ -153,7 +153,7 @@ static void add_field(struct collector *collector, const char *key, const char *
 	struct modrig_field *field =
 		wants(collector, key) ? arena_new(collector->arena, struct modrig_field) : NULL;
 
-	if (list_add(collector->arena, &collector->fields, field))
+	if (field && list_add(collector->arena, &collector->fields, field))
 		*field = (struct modrig_field){ key, value };
 }
 
@@ -233,7 +233,7 @@ int info_of_image(struct modrig_image *image, const char *field, struct arena *a
 		  struct modrig_info *out, struct modrig_error *err)
 {
 	struct collector collector = { .arena = arena, .only = field };
-	struct bytes records;
+	struct bytes records = { 0 };
 	int status = info_identify(image->file.name, arena, out, err);
 
 	if (status == 0)

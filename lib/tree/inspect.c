@@ -208,7 +208,7 @@ static int inspect(struct modrig_tree *tree, struct modrig_image *image,
 		   struct modrig_inspection *out, struct modrig_error *err)
 {
 	const struct elf *elf = &image->elf;
-	struct modrig_info identity;
+	struct modrig_info identity = { 0 };
 	struct bytes records;
 	int status = image_modinfo(image, &records, err);
 

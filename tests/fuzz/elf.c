@@ -1,9 +1,10 @@
 /* A module file: compression, ELF, .modinfo, symbols, versions and parameters. */
 #include "check/param_declared.h"
+#include "format/layout.h"
 #include "format/records.h"
 #include "format/symbols.h"
 #include "tests/fuzz/fuzz.h"
-#include "tree/image.h"
+#include "tree/info.h"
 
 static void touch_symbols(const struct list *symbols)
 {
@@ -24,6 +25,17 @@ static void touch_parameters(struct modrig_image *image)
 	}
 }
 
+static void touch_description(struct modrig_image *image, struct arena *arena)
+{
+	struct modrig_inspection inspection = { 0 };
+	struct modrig_info info = { 0 };
+
+	layout_measure(&image->elf, (struct layout_rules){ 0 }, &inspection, NULL);
+	info_of_image(image, NULL, arena, &info, NULL);
+	for (size_t i = 0; i < info.fields.count; i++)
+		fuzz_touch(info.fields.items[i]->value);
+}
+
 void fuzz(struct bytes input, struct arena *arena)
 {
 	struct modrig_image image = { 0 };
@@ -42,6 +54,7 @@ void fuzz(struct bytes input, struct arena *arena)
 			elf_hide_section(&image.elf, i, copy);
 		}
 		touch_parameters(&image);
+		touch_description(&image, arena);
 		if (symbols_read_all(&image.elf, &symbols, &err) == 0) {
 			touch_symbols(&symbols.exports);
 			touch_symbols(&symbols.imports);

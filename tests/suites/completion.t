@@ -44,6 +44,8 @@ offers files insmod ''
 offers directories modrig bundle -o ''
 offers words insmod hostile.ko ''
 offers 'words lint list' kmod li
+offers 'words modinfo modprobe' modrig mod
+offers 'words vfat' modrig rmmod v
 offers 'words tmpfiles' modrig static-nodes --format t
 offers 'words max_loop= max_part=' modrig params --root tree loop --set max
 

@@ -31,7 +31,7 @@ describes() {
 for name in depmod insmod lsmod modinfo modprobe modrig rmmod; do
 	describes "$name"
 done
-for command in $("$modrig_bin/modrig" --help | sed -n 's/^  \([a-z][-a-z]*\) .*/\1/p'); do
+for command in $("$modrig_bin/modrig" --help | sed -n '/^Tools/q; s/^  \([a-z][-a-z]*\) .*/\1/p'); do
 	[ "$command" = list ] || describes modrig "$command"
 done
 done_testing
