@@ -52,7 +52,8 @@ m4_foreach_w([modrig_tool], [depmod insmod lsmod modinfo modprobe rmmod], [
 		[test "$modrig_wanted" = 1 && test "x$enable_multicall" != xyes])
 ])
 AC_SUBST([LINKED_TOOLS])
-MODRIG_PART([commands], [leave out the commands of modrig, but for install-links])
+MODRIG_PART([commands], [leave out --json, and the commands of modrig but install-links])
+MODRIG_PART([diagnosis], [do not look for the cause of a failure to find, load or unload])
 
 # The classic tools must not load libcrypto unasked.
 AS_IF([test "x$enable_multicall" = xyes || test "x$enable_commands" = xno],

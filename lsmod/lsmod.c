@@ -5,16 +5,23 @@
 static const char help[] = "Usage: lsmod [OPTION]\n"
 			   "List the loaded modules.\n"
 			   "\n"
+#if WITH_COMMANDS
 			   "      --json     print JSON\n"
+#endif
 			   "  -s, --syslog   send errors to syslog\n"
 			   "  -v, --verbose  accepted, and changes nothing\n"
 			   "  -V, --version  show the version\n"
 			   "  -h, --help     show this help\n";
 
 static const struct option long_options[] = {
-	{ "json", no_argument, NULL, OPTION_JSON }, { "syslog", no_argument, NULL, 's' },
-	{ "verbose", no_argument, NULL, 'v' },      { "version", no_argument, NULL, 'V' },
-	{ "help", no_argument, NULL, 'h' },         { 0 },
+#if WITH_COMMANDS
+	{ "json", no_argument, NULL, OPTION_JSON },
+#endif
+	{ "syslog", no_argument, NULL, 's' },
+	{ "verbose", no_argument, NULL, 'v' },
+	{ "version", no_argument, NULL, 'V' },
+	{ "help", no_argument, NULL, 'h' },
+	{ 0 },
 };
 
 static void print_table(const struct modrig_loaded_list *list)
@@ -67,7 +74,7 @@ int lsmod_main(int argc, char **argv)
 		cli_message(CLI_ERROR, "could not get list of modules: %s", err.message);
 		return EXIT_FAILURE;
 	}
-	(as_json ? lsmod_print_json : print_table)(list);
+	(WITH_COMMANDS && as_json ? lsmod_print_json : print_table)(list);
 	modrig_free(list);
 	return EXIT_SUCCESS;
 }

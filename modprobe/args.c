@@ -40,7 +40,9 @@ static const char help[] =
 	"\n"
 	"  -D, --show-depends      print every step of the load, loaded or not\n"
 	"  -R, --resolve-alias     print the modules that a name stands for\n"
+#if WITH_COMMANDS
 	"      --json              with -D or -R, print JSON\n"
+#endif
 	"  -c, --show-config       print the configuration and all aliases\n"
 	"  -l, --list              print the files of the modules that match patterns\n"
 	"  -t, --type=DIR          with -l, only those below a directory DIR\n"
@@ -79,7 +81,9 @@ static const struct option long_options[] = {
 	{ "show", no_argument, NULL, 'n' },
 	{ "show-depends", no_argument, NULL, 'D' },
 	{ "resolve-alias", no_argument, NULL, 'R' },
+#if WITH_COMMANDS
 	{ "json", no_argument, NULL, OPTION_JSON },
+#endif
 	{ "show-config", no_argument, NULL, 'c' },
 	{ "showconfig", no_argument, NULL, 'c' },
 	{ "list", no_argument, NULL, 'l' },

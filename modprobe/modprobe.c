@@ -25,8 +25,8 @@ static int act(struct modrig_tree *tree, const struct modprobe_args *args)
 			&err) < 0)
 		return cli_fail(&err);
 
-	int status = args->json ? modprobe_json_steps(tree, plan, options, &err)
-				: modrig_plan_run(tree, plan, &options, &err);
+	int status = WITH_COMMANDS && args->json ? modprobe_json_steps(tree, plan, options, &err)
+						 : modrig_plan_run(tree, plan, &options, &err);
 
 	modrig_free(plan);
 	return cli_events_status(&events, status, &err);

@@ -27,7 +27,7 @@ int modprobe_resolve(struct modrig_tree *tree, const struct modprobe_args *args)
 	if (modrig_plan(tree, args->all ? cli_list(args->operands) : one_name, &options, &plan,
 			&err) < 0)
 		return cli_fail(&err);
-	if (args->json)
+	if (WITH_COMMANDS && args->json)
 		modprobe_json_requests(plan);
 	for (size_t i = 0; !args->json && i < plan->step_count; i++)
 		print_line(plan->steps[i]->name);

@@ -272,6 +272,19 @@ static void explain(struct refusal *refusal)
 		tell_remainder(refusal);
 }
 
+/* For the smallest builds: the kernel's own words. */
+static void tell_log_alone(struct modrig_tree *tree, const struct load_attempt *attempt,
+			   const struct list *log)
+{
+	const struct modrig_finding finding = { .level = MODRIG_LEVEL_NOTE,
+						.kind = "kernel-log",
+						.module = attempt->step->name };
+
+	for (size_t i = 0; i < log->count && i < MOST_LINES_SHOWN; i++)
+		report(&tree->reporter, finding, "the kernel logged meanwhile: %s",
+		       (const char *)log->items[i]);
+}
+
 void diagnose_load(struct modrig_tree *tree, const struct load_attempt *attempt)
 {
 	struct arena arena = { 0 };
@@ -279,6 +292,11 @@ void diagnose_load(struct modrig_tree *tree, const struct load_attempt *attempt)
 	struct refusal refusal = { .attempt = attempt };
 
 	kernel_log_read(attempt->log, &arena, &refusal.log);
+	if (!WITH_DIAGNOSIS) {
+		tell_log_alone(tree, attempt, &refusal.log);
+		arena_release(&arena);
+		return;
+	}
 	subject_read(attempt->image, &subject);
 
 	struct inquiry inquiry = inquiry_after_failure(tree, &arena, subject.name);

@@ -15,7 +15,8 @@
 static void explain(struct modrig_tree *tree, const struct modrig_event *event, const void *data)
 {
 	(void)data;
-	diagnose_delete(tree, event->name, event->error->code);
+	if (WITH_DIAGNOSIS)
+		diagnose_delete(tree, event->name, event->error->code);
 }
 
 int delete_refuse(struct actor *actor, const struct modrig_step *step, struct modrig_error *err)

@@ -2,6 +2,8 @@
  * Taking a plan's loading steps side by side, ahead of the sequential driver. That one then finds
  * them taken, and is left to judge each request and to take whatever was put off.
  */
+#include <semaphore.h>
+
 #include "base/pool.h"
 #include "load/run.h"
 #include "load/schedule.h"
@@ -10,20 +12,22 @@ struct crew {
 	struct run *run;
 	struct schedule schedule;
 	pthread_mutex_t lock; /* For @schedule; never held while a step is taken. */
-	pthread_cond_t has_work;
+	sem_t ready;          /* Counts the tasks that are ready. */
 };
 
 /* The pool calls this once for each task, so one that is not ready yet is sure to come. */
 static void take_next(void *data, size_t index, unsigned worker)
 {
 	struct crew *crew = data;
-	struct task *task;
 
 	(void)index;
 	(void)worker;
+	while (sem_wait(&crew->ready) < 0)
+		continue;
 	pthread_mutex_lock(&crew->lock);
-	while (!(task = schedule_take(&crew->schedule)))
-		pthread_cond_wait(&crew->has_work, &crew->lock);
+
+	struct task *task = schedule_take(&crew->schedule);
+
 	pthread_mutex_unlock(&crew->lock);
 
 	/* Another goal may still want it, which the sequential driver will find out. */
@@ -33,13 +37,12 @@ static void take_next(void *data, size_t index, unsigned worker)
 		run_load_step(crew->run, task->step);
 
 	pthread_mutex_lock(&crew->lock);
-	schedule_finish(&crew->schedule, task);
 
-	size_t ready = crew->schedule.ready_count;
+	size_t freed = schedule_finish(&crew->schedule, task);
 
 	pthread_mutex_unlock(&crew->lock);
-	if (ready)
-		pthread_cond_broadcast(&crew->has_work);
+	while (freed--)
+		sem_post(&crew->ready);
 }
 
 static void admit_request(struct crew *crew, const struct modrig_request *request)
@@ -60,18 +63,18 @@ static void admit_request(struct crew *crew, const struct modrig_request *reques
 
 void run_ahead(struct run *run)
 {
-	struct crew crew = { .run = run,
-			     .lock = PTHREAD_MUTEX_INITIALIZER,
-			     .has_work = PTHREAD_COND_INITIALIZER };
+	struct crew crew = { .run = run, .lock = PTHREAD_MUTEX_INITIALIZER };
 
 	if (schedule_start(&crew.schedule, run->plan)) {
 		for (size_t i = 0; i < run->plan->count; i++)
 			admit_request(&crew, run->plan->requests[i]);
-		if (schedule_close(&crew.schedule, run->plan))
+		if (schedule_close(&crew.schedule, run->plan) &&
+		    sem_init(&crew.ready, 0, (unsigned)crew.schedule.ready_count) == 0) {
 			pool_run(crew.schedule.order.count, run->actor.options.jobs, take_next,
 				 &crew);
+			sem_destroy(&crew.ready);
+		}
 	}
-	pthread_cond_destroy(&crew.has_work);
 	pthread_mutex_destroy(&crew.lock);
 	arena_release(&crew.schedule.arena);
 }

@@ -8,7 +8,8 @@ static void explain_not_found(struct modrig_tree *tree, const struct modrig_even
 			      const void *data)
 {
 	(void)data;
-	diagnose_not_found(tree, event->name);
+	if (WITH_DIAGNOSIS)
+		diagnose_not_found(tree, event->name);
 }
 
 int run_tell_not_found(struct run *run, const char *name, const struct modrig_error *problem)

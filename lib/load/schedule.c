@@ -134,9 +134,6 @@ bool schedule_close(struct schedule *schedule, const struct modrig_plan *plan)
 
 struct task *schedule_take(struct schedule *schedule)
 {
-	if (!schedule->ready_count)
-		return NULL;
-
 	struct task **heap = schedule->ready;
 	struct task *best = heap[0];
 	size_t count = --schedule->ready_count;
@@ -153,11 +150,14 @@ struct task *schedule_take(struct schedule *schedule)
 	return best;
 }
 
-void schedule_finish(struct schedule *schedule, const struct task *task)
+size_t schedule_finish(struct schedule *schedule, const struct task *task)
 {
+	size_t before = schedule->ready_count;
+
 	LIST_EACH(struct task *, follower, &task->followers) {
 		follower->is_put_off |= task->is_put_off;
 		if (--follower->waiting_for == 0)
 			make_ready(schedule, follower);
 	}
+	return schedule->ready_count - before;
 }

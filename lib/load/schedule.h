@@ -32,8 +32,8 @@ void schedule_add_goal(struct schedule *schedule, const struct modrig_goal *goal
 /* Orders the tasks once every goal has been added. Fails if memory has run out. */
 bool schedule_close(struct schedule *schedule, const struct modrig_plan *plan);
 
-/* The ready task with the longest chain, or NULL if none is ready. */
+/* The ready task with the longest chain; there must be one. */
 struct task *schedule_take(struct schedule *schedule);
 
-/* Makes ready what waited only for @task. */
-void schedule_finish(struct schedule *schedule, const struct task *task);
+/* Makes ready what waited only for @task, and returns how many. */
+size_t schedule_finish(struct schedule *schedule, const struct task *task);
