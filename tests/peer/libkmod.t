@@ -2,6 +2,7 @@
 # One program on kmod 34's libkmod and on ours. What loads modules is in tests/guest/libkmod.t.
 # packages: binutils
 # seconds: 20
+# shellcheck disable=SC2317 # the filters are called by name
 top=$(cd "$(dirname "$0")/../.." && pwd)
 . "$top/tests/lib.sh"
 . "$top/tests/stage.sh"
@@ -115,10 +116,10 @@ check_daemon() {
 		must sh -c "$depmod"
 		"$library" "$tour" daemon "$modules" "$config" rtnl-link-dummy \
 			"mv $modules/dummy.ko.xz . && $depmod" "mv dummy.ko.xz $modules && $depmod" \
-			"sleep 0.1; echo 'blacklist x' >$config/new.conf" >"$library" 2>&1 </dev/null
+			"sleep 0.1; echo 'blacklist x' >$config/new.conf" >"$library.log" 2>&1 </dev/null
 	done
-	same_file on_ours on_kmod "a context lasts across fork, depmod and a new rule"
-	contains "$(cat on_ours)" "loaded again:
+	same_file on_ours.log on_kmod.log "a context lasts across fork, depmod and a new rule"
+	contains "$(cat on_ours.log)" "loaded again:
 unloaded:
 system(arguments[2]) = 0
 unloaded, after depmod: dummy" "and follows the indexes"
