@@ -6,13 +6,18 @@
  * Failure    A function that can fail returns 0 or a negative errno. Its last argument, unless
  *            NULL, then holds a sentence that names the cause, and its results are untouched.
  * Ownership  Trees and images are handles, each with a close function. Every other result is
- *            read-only plain data that owns all it points to and is released by modrig_free().
- * Growth     An options struct starts with its size: set it to sizeof and zero the rest. NULL
- *            options mean the defaults. Results may gain fields at their end, so never copy one.
+ *            read-only plain data that is released by modrig_free(), with all it points to. It
+ *            may outlast its tree unless its function says otherwise. Arguments are not kept,
+ *            but for a tree's @report and @report_data.
+ * Growth     An options struct starts with its size: zero it all, and set that to sizeof. NULL
+ *            options mean the defaults; one that this release does not know gives -E2BIG.
+ *            Results may gain fields at their end, so never copy one, and enums may gain values.
  * Threads    A tree and any result may be used by several threads at once; an image by one at a
  *            time. The library has no global state, and never prints, exits or changes the
  *            environment.
  * Lists      A `const char *const *` argument ends with NULL.
+ * C++        Write `struct` and `enum`, since some functions have the name of their result.
+ *            No exception may leave a callback.
  */
 #ifndef MODRIG_H
 #define MODRIG_H
@@ -75,7 +80,10 @@ struct modrig_findings {
 	const struct modrig_finding *const *items;
 };
 
-/** Receives findings, which last for the call. It must not use the tree that reports. */
+/**
+ * Receives findings, which last for the call. It must not use the tree that reports. If threads
+ * share that tree, or load with several jobs, it can be called from any of them.
+ */
 typedef void (*modrig_report_fn)(void *data, const struct modrig_finding *finding);
 
 /* ---- Trees: one kernel's modules, indexes and configuration ---------------------------------- */
@@ -84,8 +92,7 @@ struct modrig_tree;
 
 struct modrig_tree_options {
 	size_t size;
-	/* Take modules and configuration from this directory, and nothing from the running system.
-	 */
+	/* Take modules and configuration from here, and nothing from the running system. */
 	const char *root;
 	/* Put this before /lib/modules; the configuration does not move. */
 	const char *basedir;
@@ -161,8 +168,7 @@ enum modrig_lookup_flags {
 	MODRIG_LOOKUP_NO_CONFIG = 1 << 0,  /* Consult the indexes alone. */
 	MODRIG_LOOKUP_NO_ALIASES = 1 << 1, /* Match only a module's or a built-in's own name. */
 	MODRIG_LOOKUP_NAMES_ONLY = 1 << 2, /* Faster: @path and @builtin may be left unset. */
-	MODRIG_LOOKUP_ALLOW_PATH = 1
-				   << 3, /* A name that starts with "/", "./" or "../" is a file. */
+	MODRIG_LOOKUP_ALLOW_PATH = 1 << 3, /* A name that starts "/", "./" or "../" is a file. */
 };
 
 /**
@@ -450,8 +456,7 @@ struct modrig_load_options {
 	unsigned wait_ms;
 	/* Called from one thread at a time. */
 	void (*event)(void *data, const struct modrig_event *event);
-	/* Runs an install or remove command in the library's place; returns 0 or a negative errno.
-	 */
+	/* Runs an install or remove command in our place; returns 0 or a negative errno. */
 	int (*run_command)(void *data, const struct modrig_step *step, const char *shell_command);
 	/* NAME=VALUE items to add to a command's environment. */
 	const char *const *environment;
@@ -522,14 +527,13 @@ struct modrig_info {
 MODRIG_API int modrig_image_info(struct modrig_image *image, const struct modrig_info **out,
 				 struct modrig_error *err);
 
-/** Of @module's file or else its built-in. Returns -ENOENT if it has neither. */
+/** Of @module, which a look-up gave: its file or else its built-in. -ENOENT if it has neither. */
 MODRIG_API int modrig_module_info(struct modrig_tree *tree, const struct modrig_module *module,
 				  const struct modrig_info **out, struct modrig_error *err);
 
 struct modrig_info_options {
 	size_t size;
-	/* Faster: read only the fields with this key; @parameters stay empty unless it is "parm".
-	 */
+	/* Faster: read only fields with this key; @parameters stay empty unless it is "parm". */
 	const char *field;
 	/* Take each request as a module's own name, never as a file or an alias. */
 	bool names_only;
@@ -742,8 +746,7 @@ enum modrig_trust {
 
 struct modrig_check_options {
 	size_t size;
-	/* The kernel's Module.symvers. Default: the tree's own, else System.map or /proc/kallsyms.
-	 */
+	/* The kernel's Module.symvers. Default: the tree's, else System.map or /proc/kallsyms. */
 	const char *symvers;
 	/*
 	 * Verifies a detached PKCS#7 @message over @contents, in several threads at once. With it,
