@@ -56,5 +56,5 @@ static inline struct vertex *graph_vertex(const struct grapher *grapher, const c
 /* Makes a vertex for each step of @plan, which must outlast them. */
 int graph_add_vertices(struct grapher *grapher, const struct modrig_plan *plan);
 
-/* Fills @vertex's needs, once. This reads its file, to name the symbols. */
-int graph_find_needs(struct grapher *grapher, struct vertex *vertex);
+/* Fills @user's needs, once. This reads its file, to name the symbols. */
+int graph_find_needs(struct grapher *grapher, struct vertex *user);

@@ -131,7 +131,7 @@ static struct layout_rules decode_vermagic(struct arena *arena, struct modrig_in
 		struct modrig_field *field = *word ? arena_new(arena, struct modrig_field) : NULL;
 		bool is_release = words.count == 0;
 
-		if (!list_add(arena, &words, field))
+		if (!field || !list_add(arena, &words, field))
 			continue;
 		*field = (struct modrig_field){ word, is_release ? "the kernel release"
 								 : meaning_of(word) };
