@@ -4,7 +4,7 @@
 # seconds: 240
 top=$(cd "$(dirname "$0")/../.." && pwd)
 . "$top/tests/lib.sh"
-. "$top/tests/suites/build.sh"
+. "$top/scripts/lib/common.sh"
 . "$top/tests/suites/sources.sh"
 
 must cd "${MODRIG_BUILD:?run this through scripts/test}"
@@ -18,7 +18,13 @@ flags=$(make -s --eval 'flags: ; @echo $(DEFS) $(AM_CPPFLAGS) $(CHECK_CFLAGS)' f
 [ $# -gt 0 ] || set -- $(source_files -name '*.c' ! -path '*/modules/*')
 for file; do
 	# shellcheck disable=SC2086 # a list of flags
-	logged "$file" clang-tidy --quiet "$top/$file" -- -std=gnu11 $flags \
+	run clang-tidy --quiet "$top/$file" -- -std=gnu11 $flags \
 		-idirafter "$top/lib" -isystem "$kmod/include"
+	if [ "$status" -eq 0 ]; then
+		pass "$file"
+	else
+		# The analyser follows each finding with a long trail of notes.
+		fail "$file" "$(grep 'error:' "$out_file" || echo "$err")"
+	fi
 done
 done_testing
