@@ -10,7 +10,7 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 must cd "${MODRIG_BUILD:?run this through scripts/test}"
 kmod=$(lab path kmod34) || bail_out "cannot fetch libkmod.h"
 # shellcheck disable=SC2016 # make's variables
-flags=$(make -s --eval 'flags: ; @echo $(DEFS) $(AM_CPPFLAGS) $(CHECK_CFLAGS)' flags) ||
+flags=$(make -s -o Makefile --eval 'flags: ; @echo $(DEFS) $(AM_CPPFLAGS) $(CHECK_CFLAGS)' flags) ||
 	bail_out "cannot read the build's flags"
 
 # Test modules are left out: only kbuild knows how to compile them.
