@@ -13,7 +13,7 @@ struct cli_events {
 };
 
 /* For modrig_load_options.event, with a struct cli_events as the data. */
-void cli_event(void *events, const struct modrig_event *event);
+void cli_event(void *data, const struct modrig_event *event);
 
 /* The exit status for a call that sent events; prints @err if none of them told of it. */
 int cli_events_status(const struct cli_events *events, int status, const struct modrig_error *err);

@@ -11,7 +11,7 @@ void bundle_add_file(struct bundle *bundle, const char *kind, const char *source
 	struct modrig_bundle_file *file =
 		source && path ? arena_new(&bundle->arena, struct modrig_bundle_file) : NULL;
 
-	if (list_add(&bundle->arena, &bundle->files, file))
+	if (file && list_add(&bundle->arena, &bundle->files, file))
 		*file = (struct modrig_bundle_file){ .kind = kind, .source = source, .path = path };
 }
 

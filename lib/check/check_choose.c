@@ -11,7 +11,7 @@ static struct candidate *add(struct check *check, const char *path)
 	struct arena *arena = check->inquiry.arena;
 	struct candidate *candidate = path ? arena_new(arena, struct candidate) : NULL;
 
-	if (!list_add(arena, &check->candidates, candidate))
+	if (!candidate || !list_add(arena, &check->candidates, candidate))
 		return NULL;
 	candidate->path = path;
 	return candidate;

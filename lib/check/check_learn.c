@@ -128,7 +128,7 @@ static void find_configuration(struct check *check)
 	for (size_t i = 0; i < COUNT_OF(paths) && !check->knows_configuration; i++)
 		check->knows_configuration = read_text(target->arena, paths[i], &text, NULL) == 0 &&
 					     strstr(text, "\nCONFIG_MODULES=y");
-	if (!check->knows_configuration)
+	if (!text || !check->knows_configuration)
 		return;
 	check->cannot_force = !strstr(text, "\nCONFIG_MODULE_FORCE_LOAD=y");
 	target->ignores_namespaces =

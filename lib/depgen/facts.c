@@ -118,7 +118,7 @@ int facts_extract(struct modrig_image *image, bool with_crcs, struct text *out,
 {
 	static const char header[HEADER_BYTES];
 	struct packer packer = { .out = out, .arena = &image->arena };
-	struct symbols symbols;
+	struct symbols symbols = { 0 };
 	struct bytes modinfo;
 	int status = image_modinfo(image, &modinfo, err);
 
