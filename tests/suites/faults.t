@@ -106,6 +106,17 @@ each_fault 'modprobe -D' modprobe --root "$root" -D mine 's=a b'
 each_fault 'modprobe -c' modprobe --root "$root" -c
 each_fault modinfo modinfo --root "$root" user base helper late within
 
+each_fault 'modrig graph' modrig graph --root "$root" user
+each_fault 'modrig inspect' modrig inspect --root "$root" user
+
+# A failed bundle may lack files, but each that it has is whole.
+must modrig bundle --root "$root" -o whole-bundle user
+reset() { rm -rf bundle cache; }
+effect() { diff -r whole-bundle bundle; }
+sound() { [ ! -e bundle ] || ! diff -r whole-bundle bundle | grep -qv '^Only in whole-bundle'; }
+each_fault 'modrig bundle' modrig bundle --root "$root" -o bundle user
+plain_case
+
 # A softdep may fail without failing the load, so only what is required counts.
 reset() { rm -rf "$kernel" && mkdir "$kernel"; }
 effect() { grep -E ' (base|user) ' "$kernel/calls"; }
