@@ -108,7 +108,7 @@ static int store(struct writer *writer, const char *path, const struct source *s
 
 static int store_text(struct writer *writer, const char *path, const char *text)
 {
-	if (!path || !text)
+	if (!path || !text || writer->bundle->arena.failed)
 		return fail_memory(writer->bundle->err);
 
 	const struct source source = source_of_memory(path, bytes_of(text));

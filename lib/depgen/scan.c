@@ -203,7 +203,8 @@ int depgen_scan(struct depgen *run, struct modrig_error *err)
 	struct scan scan = { .run = run, .err = err };
 	int status = find_modules(&scan);
 
-	return finish(&scan, status < 0 ? status : put_in_order(&scan));
+	/* Once memory has run out, a module may lack its path. */
+	return finish(&scan, status < 0 || run->arena.failed ? status : put_in_order(&scan));
 }
 
 int depgen_list(struct depgen *run, walk_stat_fn inspect, void *data, struct modrig_error *err)

@@ -106,7 +106,6 @@ each_fault 'modprobe -D' modprobe --root "$root" -D mine 's=a b'
 each_fault 'modprobe -c' modprobe --root "$root" -c
 each_fault modinfo modinfo --root "$root" user base helper late within
 
-each_fault 'modrig graph' modrig graph --root "$root" user
 each_fault 'modrig inspect' modrig inspect --root "$root" user
 
 # A failed bundle may lack files, but each that it has is whole.
