@@ -131,16 +131,21 @@ loaded_are "$stack" "and the stack is whole"
 refuses 'Module already in kernel' "which --first-time refuses" probe --first-time base
 
 # While base is in its init function, other loaders start, and note its state when they end.
-reboot
-cat >"$kernel/script/base.init" <<-EOF
+cat >init <<-EOF
 	for i in 1 2 3 4; do
 		(modprobe -d "$root" -C "$conf" base
 		echo \$? "\$(cat "$kernel/sys/module/base/initstate")" >>"$scratch/states") &
 	done
 	until [ "\$(wc -l <"$kernel/calls")" -eq 5 ] || [ -e "$scratch/states" ]; do sleep 0.05; done
 EOF
-# The pipe stays open until they have all ended.
-probe base | cat
-is "$(uniq -c states | tr -s ' ')" ' 4 0 live' "loaders of a module that is coming wait until it is live"
+for kind in current no-waiting; do
+	reboot
+	rm -f states
+	: >"$kernel/$kind"
+	cp init "$kernel/script/base.init"
+	# The pipe stays open until they have all ended.
+	probe base | cat
+	is "$(uniq -c states | tr -s ' ')" ' 4 0 live' "$kind kernel: other loaders wait until it is live"
+done
 
 done_testing

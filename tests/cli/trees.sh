@@ -75,6 +75,16 @@ rm "$modules"/*.bin
 echo 'no colon here' >>"$modules/modules.dep"
 same_answers "a damaged modules.dep" 'line 6'
 
+rm "$modules"/*.bin
+echo far.ko | make_modules "$root/opt"
+echo '/opt/far.ko: kernel/base.ko' >>"$modules/modules.dep"
+prints "insmod kernel/base.ko 
+insmod $root/opt/far.ko " "a module outside the tree is still inside --root" modprobe --root "$root" -D far
+restore
+
+rm "$modules/kernel/early.ko"
+silently 0 "a softdep that is gone" probe top-most
+loaded_are 'base middle top_most' "does not stop the load"
 rm "$modules/kernel/base.ko"
 run probe -D middle
 contains "$status $err" "1 modprobe: ERROR: could not insert 'middle': $modules/kernel/base.ko is missing" \

@@ -7,6 +7,7 @@
  *   loaded             the modules' names, oldest first
  *   sys/module/NAME/   initstate, refcnt, coresize, holders/ and parameters/; a test may edit them
  *   dev/kmsg           why it refused, in the real kernel's format
+ *   syslog             what the tools sent there
  *   symbols/SYMBOL     "OWNER [CRC]". Imports that start with "kernel_" need no such file
  *
  * A test may write
@@ -14,6 +15,7 @@
  *                      proc/modules, that file is made from the state on each read
  *   release, machine   for uname; TEST_RELEASE and x86_64 by default
  *   no-finit, no-proc, no-sys, no-privilege, any-symbol    switches, which need only exist
+ *   no-waiting         the same: like an old kernel, give EEXIST while a module is "coming"
  *   script/NAME.load, script/NAME.unload     an errno such as ENODEV, which that call then gives
  *   script/NAME.init   a shell script that runs as the init function, while NAME is "coming"
  */

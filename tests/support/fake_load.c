@@ -95,6 +95,8 @@ static int check_absent(struct load *load)
 
 	if (!state)
 		return 0;
+	if (file_exists(fake_path(fake, "no-waiting")))
+		return -EEXIST;
 	while (str_equal(state, "coming")) {
 		fake_unlock(fake);
 		usleep(5000);

@@ -1,4 +1,6 @@
 /* Plans as data, and running them through the library's own interface. */
+#include <stdlib.h>
+
 #include "tests/unit/unit.h"
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -152,6 +154,22 @@ TEST(a_softdep_that_failed_quietly_fails_aloud_when_it_is_requested)
 	assert_contains(text_string(&events), "done:base refused:early");
 }
 
+TEST(a_softdep_is_not_tried_without_its_dependency)
+{
+	set_up("softdep base pre: late");
+	write_file("kernel/script/early.load", "ENODEV");
+	assert_ok(run(NAMES("base"), 0));
+	ck_assert_str_eq(contents_of("kernel/calls"), "finit early 0\nfinit base 0\n");
+}
+
+TEST(a_repeated_request_fails_once)
+{
+	set_up("");
+	write_file("kernel/script/early.load", "ENODEV");
+	assert_fails(run(NAMES("early", "early"), MODRIG_KEEP_GOING), ENODEV, "'early'");
+	ck_assert_str_eq(text_string(&events), "start:early failed:early");
+}
+
 static int keep_command(void *data, const struct modrig_step *step, const char *command)
 {
 	*(const char **)data = arena_strdup(test_arena, command);
@@ -169,6 +187,19 @@ TEST(a_caller_may_run_the_commands)
 	ck_assert_str_eq(command, "touch ran");
 	ck_assert(!file_exists("ran"));
 	assert_fails(run(NAMES("early"), 0), EACCES, "the install command 'true'");
+}
+
+TEST(parameters_stay_text_in_a_callers_own_shell)
+{
+	const char *command = NULL;
+
+	set_up("install base printf '[%s]' $CMDLINE_OPTS \"${CMDLINE_OPTS}\" >words");
+	options.run_command = keep_command;
+	options.data = &command;
+	options.arguments = NAMES("a=it's;$(id)", "b=* *");
+	assert_ok(run(NAMES("base"), 0));
+	ck_assert_int_eq(system(command), 0);
+	ck_assert_str_eq(contents_of("words"), "[a=it's;$(id)][b=\"* *\"][a=it's;$(id) b=\"* *\"]");
 }
 
 TEST(a_command_gets_the_callers_variables)
