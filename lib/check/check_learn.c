@@ -125,11 +125,14 @@ static void find_configuration(struct check *check)
 				      in_tree(check, "build/.config") };
 	char *text = NULL;
 
-	for (size_t i = 0; i < COUNT_OF(paths) && !check->knows_configuration; i++)
-		check->knows_configuration = read_text(target->arena, paths[i], &text, NULL) == 0 &&
-					     strstr(text, "\nCONFIG_MODULES=y");
-	if (!text || !check->knows_configuration)
+	for (size_t i = 0; i < COUNT_OF(paths) && !text; i++) {
+		if (read_text(target->arena, paths[i], &text, NULL) < 0 ||
+		    !strstr(text, "\nCONFIG_MODULES=y"))
+			text = NULL;
+	}
+	if (!text)
 		return;
+	check->knows_configuration = true;
 	check->cannot_force = !strstr(text, "\nCONFIG_MODULE_FORCE_LOAD=y");
 	target->ignores_namespaces =
 		strstr(text, "\nCONFIG_MODULE_ALLOW_MISSING_NAMESPACE_IMPORTS=y") != NULL;

@@ -3,7 +3,7 @@
 
 : "${scratch:?}" "${modules:?}" "${root:?}" "${release:?}"
 seeds=$scratch/seeds
-for target in cache config elf parameters proc_modules signature text_index trie; do
+for target in cache config elf parameters proc_modules signature symvers text_index trie; do
 	must mkdir -p "$seeds/$target"
 done
 
@@ -54,3 +54,7 @@ echo 'quiet base.n=1 "base.a=x y" modprobe.blacklist=a-b,c -- x.y' >"$seeds/conf
 printf 'a=1\0b=x y\0c="x\0y"\0"d=e f"\0flag\0u=voil\303\240\0' >"$seeds/parameters/arguments"
 printf '%s\n' 'a 16384 2 b,[permanent], Live 0x0 (OE)' 'b 4096 - - Loading 0x0 (+)' 'c 1 0' \
 	>"$seeds/proc_modules/modules"
+printf '0x1\ta\tvmlinux\tEXPORT_SYMBOL_GPL\tNS\n0x2\tb\tNS\tfs/fat\tEXPORT_SYMBOL\n' \
+	>"$seeds/symvers/Module.symvers"
+printf '0 r __ksymtab_b\n0 R __start___ksymtab_gpl\n0 r __ksymtab_a\n0 r __ksymtab_c\t[fat]\n' \
+	>"$seeds/symvers/kallsyms"

@@ -135,6 +135,27 @@ must mkdir -p "bare/lib/modules/$release"
 must cp -a "$modules/kernel" "bare/lib/modules/$release"
 each_fault 'modprobe without an index' modprobe --root bare -D pci:v1d2
 
+# still_fails DESCRIPTION TOOL ARGUMENT...: an explanation may be cut short, but is never a crash.
+still_fails() {
+	description=$1 tool=$2 fault=0
+	shift 2
+	while attempt "$@" && [ "$status" -eq 1 ]; do
+		fault=$((fault + 1))
+	done
+	is "$status" $NOT_REACHED "$description: fails cleanly under each of $((fault - 1)) faults"
+}
+
+make_modules . <<-'END'
+	lost.ko import:base_call,crc=2 import:malloc
+	old.ko "vermagic=5.0 preempt "
+END
+printf '0x1\tprintk\tvmlinux\tEXPORT_SYMBOL\n' >symvers
+reset() { rm -rf "$kernel" && cp -a loaded-kernel "$kernel"; }
+still_fails check modrig check --root "$root" --symvers symvers user usre ./lost.ko ./old.ko
+still_fails 'a refused import' insmod lost.ko
+still_fails 'a refused vermagic' insmod old.ko
+plain_case
+
 for command in 'modprobe -c' 'modinfo user' 'depmod -n'; do
 	# shellcheck disable=SC2086 # a tool and its option
 	$command --root "$root" >/dev/full 2>errors
