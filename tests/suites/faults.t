@@ -93,6 +93,7 @@ reset() {
 }
 effect() { ls -A "$modules" && cat "$modules"/modules.*; }
 sound() {
+	# shellcheck disable=SC2045 # plain names, hidden ones among them
 	for name in $(ls -A "$modules"); do
 		[ -d "$modules/$name" ] || cmp -s "$modules/$name" "old-indexes/$name" ||
 			cmp -s "$modules/$name" "new-indexes/$name" || return
