@@ -117,7 +117,9 @@ TEST(a_table_finds_each_key_and_no_prefix_of_one)
 
 #define LONG "0123456789012345678901234567890123456789012345678901234567890123456789"
 
-static const char *const pattern_keys[] = { "ab*", "abc", "*", "a?c", "[a-b]x", "abc*", LONG "*z" };
+static const char *const pattern_keys[] = {
+	"ab*", "abc", "*", "a?c", "[a-b]x", "abc*", (LONG "*z")
+};
 static const struct {
 	const char *name, *matches;
 } pattern_rows[] = {

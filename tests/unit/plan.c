@@ -254,7 +254,7 @@ TEST(a_module_in_several_streams_is_decoded_here_once_the_kernel_has_refused_it)
 {
 	struct text plain = { 0 };
 	struct text file = { 0 };
-	struct bytes rest;
+	struct bytes rest = { 0 };
 
 	module_make("m", "", &plain);
 	bytes_slice(bytes_in(&plain), 100, plain.size - 100, &rest);
