@@ -42,7 +42,8 @@ static inline const char *bytes_string(struct bytes in, uint64_t offset)
 {
 	if (offset >= in.size)
 		return NULL;
-	if (in.data[in.size - 1] != '\0' && !memchr(in.data + offset, '\0', in.size - offset))
+	if (in.data[in.size - 1] != '\0' &&
+	    !memchr(in.data + offset, '\0', in.size - (size_t)offset))
 		return NULL;
 	return (const char *)in.data + offset;
 }
