@@ -27,7 +27,7 @@ static const char help[] =
 	"  -a, --all               every operand is a module\n"
 	"  -j, --jobs=N            load up to N modules at once\n"
 	"  -r, --remove            unload, with what is then unused\n"
-	"      --remove-holders    also unload the modules that use it\n"
+	"      --remove-holders    with -r, also unload the modules that use it\n"
 	"  -w, --wait=MSEC         keep trying to unload a module that is in use\n"
 	"  -b, --use-blacklist     apply the blacklist to module names too\n"
 	"  -i, --ignore-install    skip its install or remove command, and its softdeps\n"
@@ -110,7 +110,7 @@ static const struct {
 	enum modprobe_mode mode;
 } switches[] = {
 	{ 'r', MODRIG_REMOVE, MODE_ACT },
-	{ OPTION_REMOVE_HOLDERS, MODRIG_REMOVE | MODRIG_REMOVE_HOLDERS, MODE_ACT },
+	{ OPTION_REMOVE_HOLDERS, MODRIG_REMOVE_HOLDERS, MODE_ACT },
 	{ 'b', MODRIG_USE_BLACKLIST, MODE_ACT },
 	{ 'i', MODRIG_IGNORE_COMMANDS, MODE_ACT },
 	{ OPTION_FIRST_TIME, MODRIG_FIRST_TIME, MODE_ACT },

@@ -53,8 +53,10 @@ refuses 'FATAL: Module b is in use.' "a held module" probe -r b
 calls_are '' "is not tried"
 silently 0 "--remove-holders" probe -r --remove-holders b
 loaded_are 'a side' "takes the holders first"
-silently 0 "--remove-dependencies, its old name" probe --remove-dependencies a
+silently 0 "--remove-dependencies, its old name" probe -r --remove-dependencies a
 loaded_are '' "does too"
+silently 0 "--remove-holders without -r" probe --remove-holders b
+loaded_are 'a b' "loads, as it may come from MODPROBE_OPTIONS"
 
 running early late
 fails "a failure" probe -r absent early
