@@ -1,15 +1,18 @@
 /* Removing a plan's goals, with whatever they leave unused. */
+#include <string.h>
+
 #include "base/limits.h"
 #include "base/table.h"
 #include "load/delete.h"
 #include "load/run.h"
 #include "sys/running.h"
-#include "tree/config.h"
 
 struct remover {
 	struct run *run;
 	struct arena arena;
-	struct table gone; /* What this run has removed or, if dry, would have. */
+	struct table gone;     /* What this run has removed or, if dry, would have. */
+	struct table reserved; /* Holders and what they hold: each goes in its own turn. */
+	unsigned depth;
 };
 
 struct usage {
@@ -44,37 +47,43 @@ static int unload(struct remover *remover, const struct modrig_step *step, bool 
 	int status = delete_step(&remover->run->actor, step, tolerated, err);
 
 	if (status == 0)
-		table_add(&remover->arena, &remover->gone, step->name);
+		table_add(&remover->arena, &remover->gone,
+			  arena_strdup(&remover->arena, step->name));
 	return status;
 }
 
-static int remove_holders(struct remover *remover, const char *name, unsigned depth,
-			  struct modrig_error *err)
+static int remove_goal(struct remover *remover, const struct modrig_goal *goal,
+		       struct modrig_error *err);
+
+/* Each goes as if it had been asked for: by its command, and with what it leaves unused. */
+static int remove_holders(struct remover *remover, const char *name, struct modrig_error *err)
 {
+	static const struct modrig_load_options options = {
+		.size = sizeof(options), .flags = MODRIG_REMOVE | MODRIG_EXACT_NAMES
+	};
+	struct actor *actor = &remover->run->actor;
 	struct usage usage = usage_of(remover, name);
 	int status = 0;
 
-	if (depth > LIMIT_SOFTDEP_DEPTH)
+	if (remover->depth > LIMIT_SOFTDEP_DEPTH)
 		return 0; /* The module then proves to be in use. */
+	table_add(&remover->arena, &remover->reserved, arena_strdup(&remover->arena, name));
+	LIST_EACH(const char *, holder, &usage.holders)
+		table_add(&remover->arena, &remover->reserved, holder);
+	remover->depth++;
 	LIST_EACH(const char *, holder, &usage.holders) {
-		struct modrig_step step = { .name = holder,
-					    .action = MODRIG_ACTION_DELETE,
-					    .parameters = "" };
-		const struct modrig_rule *command = NULL;
+		const char *names[] = { holder, NULL };
+		const struct modrig_plan *plan = NULL;
 
 		if (status < 0 || table_get(&remover->gone, holder))
 			continue;
-		if (config_first(remover->run->actor.tree, MODRIG_RULE_REMOVE, holder,
-				 &remover->arena, &command, err) < 0)
-			return delete_refuse(&remover->run->actor, &step, err);
-		if (command) {
-			step.action = MODRIG_ACTION_REMOVE;
-			step.command = command->value;
-		}
-		status = remove_holders(remover, holder, depth + 1, err);
-		if (status == 0)
-			status = unload(remover, &step, false, err);
+		if (modrig_plan(actor->tree, names, &options, &plan, err) < 0)
+			status = delete_refuse(actor, &(struct modrig_step){ .name = holder }, err);
+		else
+			status = remove_goal(remover, plan->requests[0]->goals[0], err);
+		modrig_free(plan);
 	}
+	remover->depth--;
 	return status;
 }
 
@@ -83,7 +92,7 @@ static int remove_requested(struct remover *remover, const struct modrig_step *s
 {
 	struct actor *actor = &remover->run->actor;
 	int status = actor_has(actor, MODRIG_REMOVE_HOLDERS)
-			     ? remove_holders(remover, step->name, 0, err)
+			     ? remove_holders(remover, step->name, err)
 			     : 0;
 
 	if (status < 0)
@@ -102,6 +111,8 @@ static void remove_if_unused(struct remover *remover, const struct modrig_link *
 	struct modrig_step step = *link->step;
 	struct modrig_error ignored;
 
+	if (table_get(&remover->reserved, step.name))
+		return;
 	/* What a module that stays had wanted stays too. Its post softdeps were ahead of it. */
 	if (link->reason != MODRIG_REASON_POST_SOFTDEP &&
 	    !table_get(&remover->gone, link->from->name))

@@ -10,6 +10,8 @@ make_tree <<-EOF
 	kernel/c.ko needs:b
 	kernel/d.ko needs:c alias=d-alias
 	kernel/side.ko needs:a
+	kernel/own.ko
+	kernel/wide.ko needs:a,own "softdep=pre: early"
 	kernel/early.ko
 	kernel/late.ko
 	kernel/soft.ko "softdep=pre: early post: late"
@@ -57,6 +59,14 @@ silently 0 "--remove-dependencies, its old name" probe -r --remove-dependencies 
 loaded_are '' "does too"
 silently 0 "--remove-holders without -r" probe --remove-holders b
 loaded_are 'a b' "loads, as it may come from MODPROBE_OPTIONS"
+
+running wide d
+silently 0 "--remove-holders of a holder with needs of its own" probe -r --remove-holders a
+loaded_are '' "frees those too"
+running side
+must probe -i wide
+echo 1 >"$kernel/sys/module/wide/refcnt"
+refuses 'Module wide is in use.' "a holder that is itself in use" probe -r --remove-holders own
 
 running early late
 fails "a failure" probe -r absent early
