@@ -170,9 +170,8 @@ static int remove_request(struct remover *remover, const struct modrig_request *
 			const struct modrig_goal *goal = request->goals[i];
 			struct outcome *outcome = &remover->run->outcomes[goal->step->index];
 
-			if (outcome->is_taken ||
-			    (pass == 0 && request->count > 1 &&
-			     usage_of(remover, goal->step->name).holders.count))
+			if (outcome->is_taken || (pass == 0 && request->count > 1 &&
+						  usage_of(remover, goal->step->name).is_busy))
 				continue;
 			outcome->is_taken = true;
 			status = remove_goal(remover, goal, err);
@@ -181,7 +180,7 @@ static int remove_request(struct remover *remover, const struct modrig_request *
 	return status;
 }
 
-/* Whether a module of @request is held; @height is the most dependencies that one has. */
+/* Whether a module of @request is in use; @height is the most dependencies that one has. */
 static bool is_held(struct remover *remover, const struct modrig_request *request, size_t *height)
 {
 	bool held = false;
@@ -195,7 +194,7 @@ static bool is_held(struct remover *remover, const struct modrig_request *reques
 		       step->links.items[dependencies]->required)
 			dependencies++;
 		*height = dependencies > *height ? dependencies : *height;
-		held |= usage_of(remover, step->name).holders.count > 0;
+		held |= usage_of(remover, step->name).is_busy;
 	}
 	return held;
 }

@@ -114,6 +114,12 @@ echo 1 >"$kernel/sys/module/soft/refcnt"
 fails "a module in use" probe -r soft
 loaded_are 'early soft' "keeps its pre softdeps; the post ones went first, as they might have been its users"
 
+running soft
+echo 1 >"$kernel/sys/module/soft/refcnt"
+configure "remove late rmmod late; echo 0 >$kernel/sys/module/soft/refcnt"
+silently 0 "-r of a module, then of one that uses it without importing from it" probe -r soft late
+loaded_are '' "frees both"
+
 running b
 # shellcheck disable=SC2016 # for the command's shell
 configure 'remove b echo ran $MODPROBE_MODULE' 'remove virtual exit 2' 'remove c rmmod c' 'blacklist d'
