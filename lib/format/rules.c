@@ -145,6 +145,16 @@ static void add_names_to_text(struct text *text, const char *label, const struct
 		text_add_word(text, " ", name);
 }
 
+/* Commas make a list, except in an alias such as of:N*T*Catmel,24c02 or crypto-rfc7539(a,b). */
+static void add_dependency_names(struct arena *arena, struct list *names, char *word)
+{
+	const char *separator = strpbrk(word, ":(") && !str_ends_with(word, ",") ? "" : ",";
+	char *rest = NULL;
+
+	for (char *name; (name = strtok_r(word, separator, &rest)); word = NULL)
+		list_add(arena, names, arena_strdup(arena, name));
+}
+
 static void parse_dependencies(const struct rule_parser *parser, enum modrig_rule_kind kind,
 			       const char *name, char *text, struct modrig_origin origin)
 {
@@ -154,17 +164,16 @@ static void parse_dependencies(const struct rule_parser *parser, enum modrig_rul
 	struct list *current = is_soft ? NULL : &pre;
 	struct text value = { 0 };
 	bool has_strays = false;
-	char *rest = NULL;
 
-	for (char *word; (word = strtok_r(text, LINE_SPACES ",", &rest)); text = NULL) {
+	for (char *word; (word = line_word(&text));) {
 		if (is_soft &&
 		    (strncasecmp(word, "pre:", 4) == 0 || strncasecmp(word, "post:", 5) == 0)) {
 			current = word[3] == ':' ? &pre : &post;
 			word = strchr(word, ':') + 1;
 		}
-		if (*word && current)
-			list_add(parser->arena, current, arena_strdup(parser->arena, word));
-		else if (*word)
+		if (current)
+			add_dependency_names(parser->arena, current, word);
+		else
 			report_warning(parser->reporter, "ignored-words", origin,
 				       "ignoring '%s': put 'pre:' or 'post:' before it", word);
 		has_strays |= !current;

@@ -43,6 +43,8 @@ reads 'blacklist dummy.ko\nblacklist snd-pcm.ko.xz\n' 'blacklist dummy|blacklist
 reads 'blacklist loop,dummy\n' 'blacklist loop|blacklist dummy'
 reads 'blacklist loop, dummy\n' 'blacklist loop|blacklist dummy'
 reads '\nblacklist loop dummy\n' 'blacklist loop' "2: ignoring 'dummy'"
+reads 'softdep loop pre:a,b, i2c:c, post: d\n' 'softdep loop pre: a b i2c:c post: d'
+reads 'softdep loop pre: of:NxTCatmel,24c02 x(a,b)\n' 'softdep loop pre: of:NxTCatmel,24c02 x(a,b)'
 reads 'blacklist loop#slow\n' '' "1: .*has a '#'"
 
 reads '# see C:\\\nblacklist loop\nblacklist dummy\n' 'blacklist dummy' '1: .*backslash.*line 2'
