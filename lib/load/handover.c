@@ -106,8 +106,10 @@ int handover(struct modrig_image *image, const char *parameters, unsigned flags,
 	    (image->codec == CODEC_NONE || should_let_kernel_decode(image))) {
 		int code = hand_over_file(image, parameters, flags);
 		bool nobody_decodes = code == EOPNOTSUPP && !codec_is_built_in(image->codec);
+		/* A driver's init may say ENOSYS too; a kernel that has the call says EBADF. */
+		bool lacks_call = code == ENOSYS && kernel_finit_module(-1, "", 0) == -ENOSYS;
 
-		if (code != ENOSYS && !nobody_decodes &&
+		if (!lacks_call && !nobody_decodes &&
 		    !(code == ENOEXEC && kernel_saw_only_a_part(image)))
 			return code;
 	}

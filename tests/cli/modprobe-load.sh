@@ -78,6 +78,10 @@ fails "two requests with that dependency" probe -a top_most middle
 calls_are 'finit middle 0' "try it once"
 echo EEXIST >"$kernel/script/middle.load"
 refuses 'File exists' "EEXIST from an init function is not 'loaded already'" probe middle
+forget_calls
+echo ENOSYS >"$kernel/script/middle.load"
+refuses 'not implemented' "ENOSYS from an init function" probe middle
+calls_are 'finit middle 0' "does not make it run again"
 echo ENOENT >"$kernel/script/middle.load"
 refuses 'Unknown symbol in module, or unknown parameter (see dmesg)' "ENOENT" probe middle
 
