@@ -119,6 +119,10 @@ int modprobe_show_symbols(const char *path, enum modrig_symbol_kind kind)
 		printf("0x%08" PRIx32 "\t", symbols->items[i]->crc);
 		print_line(symbols->items[i]->name);
 	}
+	status = symbols->count ? EXIT_SUCCESS : EXIT_FAILURE;
+	if (!symbols->count)
+		cli_message(CLI_FATAL, "%s has no %s", path,
+			    kind == MODRIG_SYMBOLS_EXPORTS ? "exports" : "symbol versions");
 	modrig_free(symbols);
-	return EXIT_SUCCESS;
+	return status;
 }

@@ -66,6 +66,9 @@ for flag in --show-modversions --dump-modversions; do
 0x00000002${tab}module_layout" $flag probe $flag "$modules/kernel/net/left.ko"
 done
 prints "0xabcdef01${tab}base_data" "--show-exports" probe --show-exports "$modules/kernel/lib/base.ko"
+echo bare.ko no:api | make_modules "$scratch"
+refuses 'has no exports' "--show-exports and none, as with kmod" probe --show-exports bare.ko
+refuses 'has no symbol versions' "--show-modversions and none" probe --show-modversions bare.ko
 refuses 'No such file' "--show-exports and no file" probe --show-exports absent.ko
 refuses 'not an ELF file' "--show-modversions and a text file" probe --show-modversions "$conf/test.conf"
 refuses 'cannot write' "a failed write is a failure" sh -c "modprobe -d '$root' -c >/dev/full"
