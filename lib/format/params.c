@@ -157,6 +157,9 @@ int params_add_arguments(struct arena *arena, struct list *settings, const char 
 		open ^= has_open_quote(*arguments);
 		if (open && arguments[1])
 			continue;
+		/* The end of a CRLF line in a script or a list, which the kernel would skip. */
+		if (!arguments[1] && item.size && item.data[item.size - 1] == '\r')
+			item.size--;
 		status = item.failed ? fail_memory(err)
 				     : add_argument(arena, settings, text_string(&item), err);
 		item.size = 0;

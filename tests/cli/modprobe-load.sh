@@ -37,6 +37,9 @@ run probe top-alias n=6
 calls_are 'finit base 0 n=2 n=5; finit middle 0; finit top_most 0 n=1 m=3 n=4 n=6' \
 	"options, then the kernel command line, then arguments"
 configure
+reboot
+run probe base "$(printf 'n=1\r')"
+calls_are 'finit base 0 n=1' "a last argument from a CRLF line"
 
 reboot
 silently 0 "-n" probe -n top_most
