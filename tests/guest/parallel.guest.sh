@@ -23,15 +23,27 @@ succeeds "it unloads them" /small/modrig modprobe -r vfat nls_cp437
 fails "it fails for a bad value" /small/modrig modprobe dummy numdummies=abc
 contains "$err" "invalid for parameter \`numdummies'" "it passes on the kernel's words"
 
-# Plain modules, so that the rounds are not spent in the emulated decoder.
-must modrig bundle --decompress -o /plain vfat msdos nls_cp437 crc16 crc8
-echo 'softdep crc16 pre: crc8 post: nls_cp437' >/etc/modprobe.d/test.conf
+# Without starting a process, which is slow under emulation. The newest module comes first.
+read_loaded() {
+	loaded=
+	while read -r name _; do
+		loaded="$loaded $name"
+	done </proc/modules
+}
+
+echo 'softdep left pre: early post: late' >/etc/modprobe.d/test.conf
 wrong=0
 for _ in $(seq 200); do
-	modprobe -d /plain -a -j 4 vfat msdos crc16 || wrong=$((wrong + 1))
-	[ "$(loaded_modules)" = 'crc16 crc8 fat msdos nls_cp437 vfat' ] || wrong=$((wrong + 1))
-	modprobe -d /plain -r vfat msdos crc16 || wrong=$((wrong + 1))
-	! read -r _ </proc/modules || wrong=$((wrong + 1))
+	modprobe -a -j 4 left right || wrong=$((wrong + 1))
+	read_loaded
+	set -- $loaded
+	case $#$loaded in
+	5*late*left*early*) ;;
+	*) wrong=$((wrong + 1)) ;;
+	esac
+	modprobe -r left right || wrong=$((wrong + 1))
+	read_loaded
+	[ -z "$loaded" ] || wrong=$((wrong + 1))
 done
 is "$wrong" 0 "200 rounds of parallel load and unload each end with the right modules"
 rm /etc/modprobe.d/test.conf

@@ -13,6 +13,8 @@ guest_add_file "$full" /bin/modrig
 guest_add_file "$small" /small/modrig
 guest_add_modules vfat msdos nls_cp437 dummy crc16 crc8
 guest_add_test_modules sleepers
+guest_add_test_modules stack
+guest_timeout=900
 guest_append='modules_load=crc16,crc8'
 guest_boot "$top/tests/guest/parallel.guest.sh"
 done_testing
