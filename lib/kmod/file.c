@@ -1,18 +1,41 @@
 /* What a module's file says. */
 #include "kmod/layer.h"
 
-static int read_file_info(const char *path, const struct modrig_info **out)
+void file_forget(struct kmod_ctx *ctx)
 {
-	struct modrig_image *image = NULL;
-	int status = modrig_image_open(path, &image, NULL);
-
-	if (status == 0)
-		status = modrig_image_info(image, out, NULL);
-	modrig_image_close(image);
-	return status;
+	modrig_image_close(ctx->last_file.image);
+	ctx->last_file = (struct open_file){ 0 };
 }
 
-static int read_tree_info(const struct kmod_module *mod, const struct modrig_info **out)
+/* @path is one that @mod keeps. The image lasts until the next call, or until @mod is released. */
+static int open_image(const struct kmod_module *mod, const char *path, struct modrig_image **out)
+{
+	struct open_file *last = &mod->ctx->last_file;
+
+	if (last->path != path) {
+		file_forget(mod->ctx);
+
+		int status = modrig_image_open(path, &last->image, NULL);
+
+		if (status < 0)
+			return status;
+		last->owner = mod;
+		last->path = path;
+	}
+	*out = last->image;
+	return 0;
+}
+
+static int read_file_info(const struct kmod_module *mod, const char *path,
+			  const struct modrig_info **out)
+{
+	struct modrig_image *image;
+	int status = open_image(mod, path, &image);
+
+	return status != 0 ? status : modrig_image_info(image, out, NULL);
+}
+
+static int read_builtin_info(const struct kmod_module *mod, const struct modrig_info **out)
 {
 	const struct modrig_modules *found = NULL;
 	int status = module_find(mod->ctx, mod->name, &found);
@@ -32,7 +55,8 @@ int kmod_module_get_info(const struct kmod_module *mod, struct kmod_list **list)
 	if (!mod || !list)
 		return -ENOENT;
 
-	int status = mod->file ? read_file_info(mod->file, &info) : read_tree_info(mod, &info);
+	const char *path = kmod_module_get_path(mod);
+	int status = path ? read_file_info(mod, path, &info) : read_builtin_info(mod, &info);
 
 	return status != 0 ? status
 			   : list_of_result(list, info, info->fields.items, info->fields.count);
@@ -59,11 +83,10 @@ static int list_symbols(const struct kmod_module *mod, enum modrig_symbol_kind k
 	const char *path = list ? kmod_module_get_path(mod) : NULL;
 	const struct modrig_symbols *symbols;
 	struct modrig_image *image = NULL;
-	int status = path ? modrig_image_open(path, &image, NULL) : -ENOENT;
+	int status = path ? open_image(mod, path, &image) : -ENOENT;
 
 	if (status == 0)
 		status = modrig_image_symbols(image, kind, &symbols, NULL);
-	modrig_image_close(image);
 	if (status == 0)
 		status = list_of_result(list, symbols, symbols->items, symbols->count);
 	return status == 0 ? -ENODATA : status;

@@ -29,6 +29,13 @@ struct logger {
 	int failure_priority; /* Of the failure that findings now explain, or 0. */
 };
 
+/* Callers ask several things of one module in a row, and it should be decoded once. */
+struct open_file {
+	const struct kmod_module *owner;
+	const char *path;
+	struct modrig_image *image;
+};
+
 struct kmod_ctx {
 	unsigned references;
 	const void *userdata;
@@ -37,6 +44,7 @@ struct kmod_ctx {
 	char **config_paths; /* NULL for the standard ones. */
 	uint64_t config_stamp;
 	struct snapshot *snapshot;
+	struct open_file last_file;
 	bool is_pinned; /* By kmod_load_resources(). */
 	/* Callers expect one object for each name and alias, for as long as they hold it. */
 	struct kmod_module *modules[MODULE_BUCKETS];
@@ -99,6 +107,8 @@ bool module_is_blacklisted(const struct kmod_ctx *ctx, const char *name);
 /* Plans for this very module, on the context's tree as it is; see context_tree(). */
 int module_plan(const struct kmod_module *mod, struct modrig_load_options options,
 		const struct modrig_plan **out);
+
+void file_forget(struct kmod_ctx *ctx);
 
 /* Adds a module to the end of @list. On failure, releases the list and leaves NULL. */
 int list_add_module(struct kmod_list **list, struct kmod_ctx *ctx, const char *name,

@@ -77,6 +77,8 @@ struct kmod_module *kmod_module_unref(struct kmod_module *mod)
 {
 	if (!mod || --mod->references)
 		return mod;
+	if (mod->ctx->last_file.owner == mod)
+		file_forget(mod->ctx);
 	*mod->link = mod->next;
 	if (mod->next)
 		mod->next->link = mod->link;
