@@ -184,13 +184,13 @@ fetch_libkmod_clients() {
 	unpack "$item" udev systemd libsystemd-shared libudev1 pciutils libpci3 libip4tc2 libseccomp2
 }
 
-# A Debian system with kmod and its users in root/, and beside it a kernel that is yet to be installed.
+# A Debian system with kmod and its users in root/, and beside it the packages of a kernel and kmod.
 fetch_debian_root() {
 	[ "$(id -u)" -eq 0 ] || die "only root can make a Debian root"
 	install_packages mmdebstrap
 	use_archive bookworm amd64
 	image=$(dependencies linux-image-amd64 '^linux-image-[0-9]')
-	(cd "$item" && quietly archive_get download "$image")
+	(cd "$item" && quietly archive_get download "$image" kmod libkmod2)
 	mv "$item/$image"_*.deb "$item/kernel.deb"
 	echo "${image#linux-image-}" >"$item/release"
 	quietly mmdebstrap --mode=root --variant=apt --dpkgopt=force-unsafe-io \

@@ -23,11 +23,17 @@ inside() {
 		inside "$debian" "$scratch" "$@" </dev/null
 }
 
+# The time since boot, and the processor time of this shell's finished children, in seconds.
+clocks() {
+	echo "$(cut -d ' ' -f 1 /proc/uptime) $(awk -v hz="$(getconf CLK_TCK)" '{ print ($16 + $17) / hz }' /proc/$$/stat)"
+}
+
 # timed DESCRIPTION COMMAND...
 timed() {
-	started=$(date +%s%N)
+	before=$(clocks)
 	logged "$@"
-	diag "$1: $((($(date +%s%N) - started) / 1000000)) ms; load $(cut -d ' ' -f 1 /proc/loadavg)"
+	diag "$1: $(echo "$before $(clocks) $(cat /proc/loadavg)" |
+		awk '{ printf "%.1f s, %.1f s of processor time, load average %s", $3 - $1, $4 - $2, $5 }')"
 }
 
 # build_images TOOLS: with light compression, which would otherwise be most of what is timed.
@@ -67,7 +73,16 @@ replace_kmod() {
 	is "$out" '' "and no file was lost with kmod"
 	run inside modprobe --version
 	contains "$out" modrig "modprobe is ours"
-	our_libkmod=$(dpkg-deb -c "$packages"/modrig-kmod_*.deb | grep -om 1 'libkmod\.so\.2\..*')
+	our_libkmod=$(dpkg-deb -c "$packages"/modrig-kmod_*.deb | grep ^- | grep -o 'libkmod\.so\.2\..*')
+}
+
+restore_kmod() {
+	logged "kmod installs again" inside sh -c 'apt-get install -y /mnt/kmod_*.deb /mnt/libkmod2_*.deb'
+	run inside dpkg --verify kmod libkmod2
+	is "$status $out" '0 ' "with all its files"
+	run inside sh -c 'modprobe --version && udevadm --version && ldconfig -p'
+	status_is 0 "and udev runs"
+	lacks "$(echo "$out" | grep -v libmodrig)" modrig "without ours"
 }
 
 install_with_dkms() {
@@ -95,7 +110,7 @@ make_disk() {
 boot_image() {
 	diag "booting $1"
 	guest_log=$scratch/console
-	guest_memory=1024 guest_append='root=/dev/vda rw init=/init quiet'
+	guest_timeout=900 guest_memory=1024 guest_append='root=/dev/vda rw init=/init quiet'
 	guest_qemu "$changes$1" >"$guest_log"
 	guest_relay
 }
@@ -130,4 +145,5 @@ install_with_dkms
 make_disk
 boot_image "/boot/initrd.img-$release"
 boot_image /srv/dracut-modrig
+restore_kmod
 done_testing
