@@ -104,3 +104,11 @@ long strtol(const char *restrict text, char **restrict end, int base)
 	return (long)scan(text, end, base, LONG_MAX, LONG_MAX + 1ULL);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+/* Without the vDSO, musl asks the kernel for the time, which these tools hardly need. */
+void *__vdsosym(const char *version, const char *name) /* NOLINT: musl's own name */
+{
+	(void)version;
+	(void)name;
+	return NULL;
+}

@@ -133,7 +133,7 @@ static int insert_image(struct actor *actor, const struct insertion *insertion,
 		pthread_mutex_lock(&actor->speaking);
 		if (was_there)
 			parameters_warn_unused(actor->tree, step);
-		else
+		else if (WITH_DIAGNOSIS)
 			parameters_confirm(actor->tree, &attempt);
 		pthread_mutex_unlock(&actor->speaking);
 	}
@@ -201,7 +201,7 @@ static int describe_file(const struct actor *actor, struct modrig_image *image,
 	step->name = name ? name : step->path;
 	step->settings = (struct modrig_settings)LIST_VIEW(settings);
 	step->parameters = params_join(&image->arena, &settings);
-	if (status == 0)
+	if (WITH_DIAGNOSIS && status == 0)
 		parameters_warn_joined(actor->tree, step, image, options.arguments);
 	if (status == 0 && actor_has(actor, MODRIG_STRICT))
 		status = parameters_check(actor->tree, step, image, err);

@@ -14,10 +14,12 @@ static int vet_goal(struct run *run, const struct modrig_goal *goal, struct modr
 	struct actor *actor = &run->actor;
 
 	if (has_arguments(goal->step) && !goal->blacklisted && actor_explains(actor)) {
-		if (!run_is_loaded(run, goal->step))
+		bool is_loaded = run_is_loaded(run, goal->step);
+
+		if (WITH_DIAGNOSIS && !is_loaded)
 			parameters_warn_joined(actor->tree, goal->step, NULL,
 					       actor->options.arguments);
-		else if (!actor_has(actor, MODRIG_FIRST_TIME))
+		else if (is_loaded && !actor_has(actor, MODRIG_FIRST_TIME))
 			parameters_warn_unused(actor->tree, goal->step);
 	}
 	for (size_t i = 0; actor_has(actor, MODRIG_STRICT) && i < goal->sequence.count; i++) {
