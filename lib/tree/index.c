@@ -92,6 +92,24 @@ static int fall_back(struct modrig_tree *tree, enum modrig_index which, struct i
 	return status;
 }
 
+/*
+ * BusyBox's depmod rewrites the text indexes and leaves any binary ones behind. It alone starts
+ * modules.alias without a comment, which tells more than the dates on a board without a clock.
+ */
+static bool binaries_are_stale(struct modrig_tree *tree)
+{
+	if (!tree->first_of_aliases) {
+		const char *path = arena_join(&tree->arena, tree->directory, "/modules.alias");
+		int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+
+		if (fd < 0 || read(fd, &tree->first_of_aliases, 1) != 1)
+			tree->first_of_aliases = '#';
+		if (fd >= 0)
+			close(fd);
+	}
+	return tree->first_of_aliases == 'a';
+}
+
 static int open_binary(struct modrig_tree *tree, enum modrig_index which, struct index *index,
 		       struct modrig_error *err)
 {
@@ -104,6 +122,8 @@ static int open_binary(struct modrig_tree *tree, enum modrig_index which, struct
 	if (file.size == 0) /* kmod's depmod writes that if it has no list of built-ins. */
 		status =
 			fail(err, is_about_builtins(which) ? ENOENT : EBADMSG, "%s is empty", path);
+	else if (!is_about_builtins(which) && binaries_are_stale(tree))
+		status = fail_system(err, ENOENT, path);
 	else
 		status = trie_open(&file, &index->trie, err);
 	if (status < 0)

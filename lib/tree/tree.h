@@ -24,5 +24,6 @@ struct modrig_tree {
 	struct survey *survey;
 	char *builtin_records; /* modules.builtin.modinfo */
 	size_t builtin_records_size;
+	char first_of_aliases; /* The first byte of modules.alias; NUL until read. */
 	bool warned_of_index;
 };

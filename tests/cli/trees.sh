@@ -61,6 +61,13 @@ rm "$modules"/*.bin "$modules"/modules.dep "$modules"/modules.alias "$modules"/m
 	"$modules"/modules.softdep
 same_answers "no index" modules.dep
 
+echo 'extra/new.ko needs:base' | make_modules
+echo 'extra/new.ko: kernel/base.ko' >>"$modules/modules.dep"
+sed -i '/^#/d; $a alias new-alias new' "$modules/modules.alias"
+prints 'insmod kernel/base.ko 
+insmod extra/new.ko ' "a module that BusyBox's depmod added beside old binary indexes" probe -D new-alias
+restore
+
 for index in dep alias symbols builtin; do
 	file=$modules/modules.$index.bin
 	head -c 20 "pristine/modules.$index.bin" >"$file"
