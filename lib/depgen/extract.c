@@ -13,11 +13,12 @@
 /* The rest is for one module of any size, the facts, the indexes and the page cache. */
 #define BUDGET_FRACTION 4
 #define SMALLEST_SHARE_BYTES (4U << 20)
-#define USUAL_RATIO 8 /* For a file that does not state its size. */
+#define USUAL_RATIO 8 /* For a file whose decoded size is not known. */
 
 struct task {
 	struct depgen_module *module;
-	uint64_t weight; /* Its cost, by compressed size; once sorted, with that of all after it. */
+	uint64_t size;      /* Of a compressed file, which tells its cost; else 0. */
+	uint64_t remaining; /* The cost of this task and all after it. */
 };
 
 struct failure {
@@ -33,6 +34,7 @@ struct worker {
 struct extraction {
 	struct depgen *run;
 	struct task *tasks;
+	size_t first_task; /* Of the loop that is running. */
 	struct worker *workers;
 	unsigned threads;
 	struct failure *failures; /* By module, as are @items. */
@@ -46,7 +48,7 @@ struct extraction {
 	pthread_mutex_t large_lock;
 
 	pthread_t caller;
-	uint64_t total_weight;
+	uint64_t total_cost;
 };
 
 static int extract_facts(const struct extraction *job, struct worker *worker, struct arena *arena,
@@ -66,13 +68,18 @@ static int extract_facts(const struct extraction *job, struct worker *worker, st
 	return 0;
 }
 
+/* The decoder's window can grow as large as its output. */
+static bool fits_in_share(const struct extraction *job, uint64_t decoded_size)
+{
+	return decoded_size <= job->share / 2;
+}
+
 static int decode_in_budget(struct extraction *job, struct worker *worker, struct bytes file,
 			    struct arena *arena, struct bytes *out, struct modrig_error *err)
 {
 	uint64_t size = codec_size_hint(file);
 
-	/* The decoder's window can grow as large as its output. */
-	if ((size ? size : (uint64_t)file.size * USUAL_RATIO) <= job->share / 2)
+	if (fits_in_share(job, size ? size : (uint64_t)file.size * USUAL_RATIO))
 		return extract_facts(job, worker, arena, out, err);
 	pthread_mutex_lock(&job->large_lock);
 
@@ -109,15 +116,16 @@ static void run_task(void *data, size_t index, unsigned thread)
 {
 	struct extraction *job = data;
 	const struct modrig_depmod_options *options = &job->run->options;
-	struct depgen_module *module = job->tasks[index].module;
+	const struct task *task = &job->tasks[job->first_task + index];
+	struct depgen_module *module = task->module;
 	struct worker *worker = &job->workers[thread];
 	struct arena *arena = &job->run->thread_arenas[thread];
 	struct modrig_image *image = &worker->image;
 	struct modrig_error problem;
 
 	if (options->progress && pthread_equal(pthread_self(), job->caller))
-		options->progress(options->data, job->total_weight - job->tasks[index].weight,
-				  job->total_weight);
+		options->progress(options->data, job->total_cost - task->remaining,
+				  job->total_cost);
 
 	int status = image_open(image, job->run->directory_fd, module->file, &problem);
 
@@ -137,7 +145,7 @@ static int compare_tasks(const void *left, const void *right)
 	const struct task *a = left;
 	const struct task *b = right;
 
-	return (a->weight < b->weight) - (a->weight > b->weight);
+	return (a->size < b->size) - (a->size > b->size);
 }
 
 /* Largest first, so that no thread is left alone at the end. Returns whether any is compressed. */
@@ -150,17 +158,17 @@ static bool plan_tasks(struct extraction *job)
 	LIST_EACH(struct depgen_module *, module, modules) {
 		struct task *task = &job->tasks[module->index];
 
-		*task = (struct task){ module, 1 };
+		*task = (struct task){ .module = module };
 		if (!str_ends_with(module->file, ".ko") &&
 		    fstatat(job->run->directory_fd, module->file, &about, 0) == 0) {
-			task->weight += (uint64_t)about.st_size;
+			task->size = (uint64_t)about.st_size;
 			any_compressed = true;
 		}
 	}
 	if (any_compressed)
 		qsort(job->tasks, modules->count, sizeof(*job->tasks), compare_tasks);
 	for (size_t i = modules->count; i-- > 0;)
-		job->tasks[i].weight = job->total_weight += job->tasks[i].weight;
+		job->tasks[i].remaining = job->total_cost += job->tasks[i].size + 1;
 	return any_compressed;
 }
 
@@ -204,19 +212,25 @@ static void run_tasks(struct extraction *job, struct arena *scratch)
 {
 	const struct modrig_depmod_options *options = &job->run->options;
 	size_t count = job->run->modules.count;
+	size_t large = 0;
 	bool any_compressed = plan_tasks(job);
 
 	if (any_compressed)
 		share_memory(job);
 	cache_open(&job->cache,
 		   any_compressed && !options->no_cache ? cache_directory(scratch) : NULL);
-	pool_run(count, job->threads, run_task, job);
+	/* Those that look too large for a share go first and alone, while little else is held. */
+	while (large < count && !fits_in_share(job, job->tasks[large].size * USUAL_RATIO))
+		large++;
+	pool_run(large, 1, run_task, job);
+	job->first_task = large;
+	pool_run(count - large, job->threads, run_task, job);
 	for (unsigned i = 0; i < job->threads; i++) {
 		image_release(&job->workers[i].image);
 		text_release(&job->workers[i].facts);
 	}
 	if (options->progress)
-		options->progress(options->data, job->total_weight, job->total_weight);
+		options->progress(options->data, job->total_cost, job->total_cost);
 	if (job->has_news)
 		cache_save(&job->cache, job->items, count, LIMIT_CACHE_BYTES);
 	cache_close(&job->cache);

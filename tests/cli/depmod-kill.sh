@@ -17,27 +17,27 @@ indexed() {
 	(cd "$modules" && cksum modules.*)
 }
 for set in 0 1; do
-	start=$(date +%s%N)
 	must index -C $set.conf
-	microseconds=$((($(date +%s%N) - start) / 1000))
 	indexed >>whole
 done
 answer=$(probe -D dev77)
 
-# kill_runs SEED: half of the kills, each within thrice the time of a lone run, as runs queue.
+# kill_runs SEED: half of the kills. The longest delay, in microseconds, adapts to the machine so
+# that about one run in five finishes.
 kill_runs() {
-	awk -v seed="$1" -v most=$((3 * microseconds)) \
-		'BEGIN { srand(seed); for (;;) printf "%.6f\n", (1 + rand() * most) / 1e6 }' | {
+	awk -v seed="$1" 'BEGIN { srand(seed); for (;;) print int(rand() * 1000) }' | {
 		killed=0
 		runs=0
-		while [ $killed -lt $((kills / 2)) ] && read -r delay; do
+		longest=20000
+		while [ $killed -lt $((kills / 2)) ] && read -r thousandths; do
+			delay=$((longest * thousandths / 1000 + 1))e-6
 			runs=$((runs + 1))
 			[ $((runs % 3)) -ne 0 ] || rm -f "$MODRIG_CACHE_DIR/depmod.cache"
 			timeout --foreground -s KILL "$delay" \
 				depmod -b "$root" -C $((runs % 2)).conf "$release" 2>>problems
 			case $? in
-			0) ;;
-			124 | 137) killed=$((killed + 1)) ;;
+			0) longest=$((longest * 4 / 5 + 100)) ;;
+			124 | 137) killed=$((killed + 1)) longest=$((longest * 21 / 20)) ;;
 			*) echo "depmod failed" >>problems ;;
 			esac
 			indexed 2>&1 | grep -vxFf whole >>problems

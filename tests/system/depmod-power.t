@@ -39,7 +39,7 @@ boot() {
 	guest_append="power_mode=$1 power_expect=$2"
 	: >"$log"
 	guest_qemu "$initramfs" -pidfile "$scratch/pid" \
-		-drive "if=virtio,format=raw,file=$scratch/disk" >"$log" &
+		-drive "if=virtio,format=raw,file=$scratch/disk" >"$log" 2>&1 &
 	while kill -0 $! 2>/dev/null && ! ran_to '^cut now'; do
 		sleep 0.02
 	done
