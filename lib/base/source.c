@@ -19,6 +19,8 @@ int source_copy(const struct source *source, uint64_t offset, size_t size, void 
 
 	if (status < 0 || size == 0)
 		return status;
+	if (source->fetch)
+		return source->fetch(source->fetch_data, offset, size, to, err);
 	if (source->fd < 0) {
 		memcpy(to, source->memory + offset, size);
 		return 0;
@@ -44,7 +46,7 @@ int source_read(const struct source *source, uint64_t offset, uint64_t size, str
 
 	if (status < 0)
 		return status;
-	if (source->fd < 0 && size) {
+	if (source->memory && size) {
 		*out = (struct bytes){ source->memory + offset, (size_t)size };
 		return 0;
 	}

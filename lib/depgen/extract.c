@@ -7,10 +7,11 @@
 #include "base/str.h"
 #include "depgen/cache.h"
 #include "depgen/depgen.h"
+#include "format/codec_window.h"
 #include "format/records.h"
 #include "sys/memory.h"
 
-/* The rest is for one module of any size, the facts, the indexes and the page cache. */
+/* The rest is for one large module, the facts, the indexes and the page cache. */
 #define BUDGET_FRACTION 4
 #define SMALLEST_SHARE_BYTES (4U << 20)
 #define USUAL_RATIO 8 /* For a file whose decoded size is not known. */
@@ -43,8 +44,11 @@ struct extraction {
 	struct cache_item *items;
 	atomic_bool has_news;
 
-	/* Each thread may keep buffers of @share bytes; larger modules are decoded one by one. */
-	uint64_t share;
+	/*
+	 * Each thread may keep buffers of @share bytes. Larger modules are decoded one by one, and
+	 * those larger than the whole @budget through a window, which takes several passes.
+	 */
+	uint64_t budget, share;
 	pthread_mutex_t large_lock;
 
 	pthread_t caller;
@@ -77,15 +81,24 @@ static bool fits_in_share(const struct extraction *job, uint64_t decoded_size)
 static int decode_in_budget(struct extraction *job, struct worker *worker, struct bytes file,
 			    struct arena *arena, struct bytes *out, struct modrig_error *err)
 {
+	struct modrig_image *image = &worker->image;
+	struct codec_window window;
 	uint64_t size = codec_size_hint(file);
+	int status = 0;
 
-	if (fits_in_share(job, size ? size : (uint64_t)file.size * USUAL_RATIO))
+	if (!size)
+		size = (uint64_t)file.size * USUAL_RATIO;
+	if (fits_in_share(job, size))
 		return extract_facts(job, worker, arena, out, err);
 	pthread_mutex_lock(&job->large_lock);
-
-	int status = extract_facts(job, worker, arena, out, err);
-
-	image_release(&worker->image);
+	if (size > job->budget) {
+		status = codec_window_open(&window, &image->decoder, image->file.name, file,
+					   &image->contents, err);
+		image->is_decoded = true;
+	}
+	if (status == 0)
+		status = extract_facts(job, worker, arena, out, err);
+	image_release(image);
 	pthread_mutex_unlock(&job->large_lock);
 	return status;
 }
@@ -178,6 +191,7 @@ static void share_memory(struct extraction *job)
 
 	if (job->threads > budget / SMALLEST_SHARE_BYTES + 1)
 		job->threads = (unsigned)(budget / SMALLEST_SHARE_BYTES + 1);
+	job->budget = budget;
 	job->share = budget / job->threads;
 }
 

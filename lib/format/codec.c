@@ -120,6 +120,19 @@ static enum codec_result decode_stream(const struct codec_backend *backend, void
 	return result;
 }
 
+const struct codec_backend *codec_backend(enum codec codec)
+{
+	return backends[codec];
+}
+
+bool codec_next_stream(enum codec codec, struct bytes *in)
+{
+	while (in->size && in->data[0] == 0)
+		*in = (struct bytes){ in->data + 1, in->size - 1 };
+	/* The kernel ignores trailing data, so such a module loads there. */
+	return codec_detect(*in) == codec;
+}
+
 static enum codec_result decode_file(struct decoder *decoder, enum codec codec, struct bytes in,
 				     size_t expected_size, size_t *dropped)
 {
@@ -138,19 +151,13 @@ static enum codec_result decode_file(struct decoder *decoder, enum codec codec, 
 		decode_stream(backends[codec], &decoder->state[codec], &in, out, dropped);
 
 	decoder->first_stream_size = out->size;
-	while (result == CODEC_STREAM_END) {
-		while (in.size && in.data[0] == 0)
-			in = (struct bytes){ in.data + 1, in.size - 1 };
-		/* The kernel ignores trailing data, so such a module loads there. */
-		if (codec_detect(in) != codec)
-			break;
+	while (result == CODEC_STREAM_END && codec_next_stream(codec, &in))
 		result = decode_stream(backends[codec], &decoder->state[codec], &in, out, dropped);
-	}
 	return result;
 }
 
-static int describe(enum codec_result result, const char *name, enum codec codec,
-		    struct modrig_error *err)
+int codec_describe(enum codec_result result, const char *name, enum codec codec,
+		   struct modrig_error *err)
 {
 	switch (result) {
 	case CODEC_STREAM_END:
@@ -182,7 +189,7 @@ int decoder_run(struct decoder *decoder, const char *name, struct bytes in,
 	uint64_t hint = backend->size_hint(in);
 
 	if (hint > LIMIT_MODULE_BYTES)
-		return describe(CODEC_OVER_LIMIT, name, codec, err);
+		return codec_describe(CODEC_OVER_LIMIT, name, codec, err);
 
 	enum codec_result result = decode_file(decoder, codec, in, (size_t)hint, &dropped);
 
@@ -190,7 +197,7 @@ int decoder_run(struct decoder *decoder, const char *name, struct bytes in,
 		result = decode_file(decoder, codec, in, dropped + decoder->output.size, &dropped);
 	if (result == CODEC_STREAM_END && dropped)
 		result = CODEC_NO_MEMORY;
-	return describe(result, name, codec, err);
+	return codec_describe(result, name, codec, err);
 }
 
 void decoder_release(struct decoder *decoder)

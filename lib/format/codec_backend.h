@@ -22,3 +22,13 @@ struct codec_backend {
 };
 
 extern const struct codec_backend gzip_backend, xz_backend, zstd_backend;
+
+/* NULL if it is not built in. */
+const struct codec_backend *codec_backend(enum codec codec);
+
+/* Skips the padding after a stream, and tells whether another follows. */
+bool codec_next_stream(enum codec codec, struct bytes *in);
+
+/* 0 for the end of a stream, or else the failure. */
+int codec_describe(enum codec_result result, const char *name, enum codec codec,
+		   struct modrig_error *err);

@@ -21,6 +21,7 @@ awk -v suffixes="$suffixes" 'BEGIN {
 			"export:shared" i % 5, (i > 3 ? "needs:m" int(i / 2) ",m" int(i / 3) : "")
 }' | new_tree
 make_modules <<-EOF
+	$(for suffix in $suffixes; do echo "wide${suffix#.}.ko$suffix needs:m1 pad:1200000"; done)
 	one.ko$z name=x no:api this:x alias=first pad:3000000
 	two.ko$z name=x no:api this:x alias=other "alias=bad\ntext" import:m1_api,crc=5
 EOF
@@ -47,7 +48,11 @@ for threads in 2 3 16 256; do
 done
 echo 'MemAvailable: 20000 kB' >"$kernel/proc/meminfo"
 is "$(result --no-cache -j 8)" "$want" "little memory"
-rm "$kernel/proc/meminfo"
+echo 'MemAvailable: 1 kB' >"$kernel/proc/meminfo"
+is "$(result --no-cache)" "$want" "so little that no module is held whole"
+head -c 150 "$modules/one.ko$z" >"$modules/cut.ko$z"
+contains "$(result --no-cache)" "cut.ko$z: truncated" "a truncated one is still noticed"
+rm "$kernel/proc/meminfo" "$modules/cut.ko$z"
 
 as_uncached "a cold cache"
 is "$(stat -c %a "$MODRIG_CACHE_DIR" "$cache" | xargs)" "700 600" "is private"

@@ -22,11 +22,11 @@ succeeds "depmod carries on when no thread can start" \
 isnt "$(cat /sys/fs/cgroup/alone/pids.events)" "max 0" "it was refused threads"
 same_file "$tree/modules.dep" /test/want "and gives the same result"
 
-before=$(ls -Ai "$tree" && cksum "$tree"/modules.*)
+before=$(ls -Ai "$tree" && md5sum "$tree"/modules.*)
 dd if=/dev/zero of=/mnt/filler bs=1M 2>/dev/null
 truncate -s $(($(stat -c %s /mnt/filler) - 2000000)) /mnt/filler
 sync
 fails "depmod fails on a full disk" depmod -m /mnt "${tree##*/}"
 contains "$err" "No space left on device" "says why"
-is "$(ls -Ai "$tree" && cksum "$tree"/modules.*)" "$before" "and leaves everything as it was"
+is "$(ls -Ai "$tree" && md5sum "$tree"/modules.*)" "$before" "and leaves everything as it was"
 done_testing
