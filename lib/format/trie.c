@@ -142,7 +142,7 @@ static int take_string(struct walk *walk, size_t *offset, struct bytes *out)
 
 static uint32_t child_of(const struct node *node, unsigned byte)
 {
-	if (byte < node->first || byte > node->last)
+	if (!node->children || byte < node->first || byte > node->last)
 		return 0;
 	return load_u32(node->children + (size_t)(byte - node->first) * 4, true);
 }

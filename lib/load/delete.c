@@ -106,7 +106,7 @@ int modrig_delete(struct modrig_tree *tree, const char *name,
 {
 	struct modrig_step step = { .action = MODRIG_ACTION_DELETE, .parameters = "" };
 	struct arena arena = { 0 };
-	struct modrig_error problem;
+	struct modrig_error problem = { 0 };
 	struct actor actor;
 	int status = actor_start(&actor, tree, options, err);
 
