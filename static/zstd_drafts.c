@@ -24,6 +24,7 @@ static void no_frame_size(const void *frame, size_t size, size_t *stored, unsign
 	*plain = 0;
 }
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator */
 #define STAND_IN(name, function) __typeof__(function) name __attribute__((alias(#function)))
 #define DRAFT(version)                                                    \
 	STAND_IN(ZBUFF##version##_createDCtx, no_context);                \
