@@ -111,7 +111,7 @@ int modprobe_show_symbols(const char *path, enum modrig_symbol_kind kind)
 	if (status == 0)
 		status = modrig_image_symbols(image, kind, &symbols, &err);
 	modrig_image_close(image);
-	if (status < 0) {
+	if (status != 0) {
 		cli_message(CLI_FATAL, "%s", err.message);
 		return EXIT_FAILURE;
 	}

@@ -33,7 +33,7 @@ static void add_links(struct planner *planner, struct node *node, const struct l
 						   ? arena_new(&planner->arena, struct modrig_link)
 						   : NULL;
 
-		if (list_add(&planner->arena, links, link)) {
+		if (link && list_add(&planner->arena, links, link)) {
 			*link = model;
 			link->step = &other->step;
 			link->from = &node->step;

@@ -124,7 +124,7 @@ static int read_proc_modules(const char *only, struct arena *arena, struct list 
 			     struct modrig_error *err)
 {
 	struct list all = { 0 };
-	char *text;
+	char *text = NULL;
 	int status = running_read("/proc/modules", arena, &text, err);
 
 	if (status < 0)

@@ -45,8 +45,8 @@ static int read_text(struct modrig_tree *tree, enum modrig_index which, struct p
 		     struct modrig_error *err)
 {
 	const char *path = arena_join(&tree->arena, tree->directory, "/", index_text_name(which));
-	char *contents;
-	size_t size;
+	char *contents = NULL;
+	size_t size = 0;
 	int status = path ? file_read(path, &tree->arena, &contents, &size, err) : fail_memory(err);
 
 	if (status < 0)

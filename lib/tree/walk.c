@@ -160,7 +160,7 @@ static void queue(struct walker *walker, const struct folder *parent, const char
 {
 	struct folder *folder = path ? arena_new(&walker->scratch, struct folder) : NULL;
 
-	if (list_add(&walker->scratch, &walker->folders, folder))
+	if (folder && list_add(&walker->scratch, &walker->folders, folder))
 		*folder = (struct folder){ .parent = parent, .path = path };
 }
 

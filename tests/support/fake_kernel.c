@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/str.h"
-#include "sys/file.h" /* NOLINT(readability-duplicate-include): not the system's. */
+#include "sys/file.h"
 #include "sys/kernel.h"
 
 const char *fake_directory(void)
