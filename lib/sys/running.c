@@ -157,13 +157,13 @@ static int find_module(const char *name, bool with_users, struct arena *arena,
 		       struct modrig_loaded *out, struct modrig_error *err)
 {
 	struct list listed = { 0 };
-	char *text;
+	char *text = NULL;
 	int status = running_attribute(name, "initstate", arena, &text, NULL);
 
 	*out = (struct modrig_loaded){ .name = name,
 				       .references = REFERENCES_UNKNOWN,
 				       .taints = "" };
-	if (status == 0) {
+	if (status == 0 && text) {
 		out->state = str_equal(text, "live")     ? MODRIG_STATE_LIVE
 			     : str_equal(text, "coming") ? MODRIG_STATE_COMING
 							 : MODRIG_STATE_GOING;

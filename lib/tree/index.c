@@ -229,7 +229,7 @@ int index_find(struct modrig_tree *tree, enum modrig_index which, const char *ke
 {
 	struct modrig_error damage;
 	struct list found = { 0 };
-	struct index index;
+	struct index index = { 0 };
 	int status = index_get(tree, which, NULL, &index, err);
 
 	if (status == 0 && index.from == FROM_BINARY) {

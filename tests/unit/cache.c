@@ -37,7 +37,7 @@ static const char *kept(void)
 	struct bytes facts;
 
 	cache_open(&cache, FOLDER);
-	for (uint8_t letter = 'a'; letter <= 'f'; letter++) {
+	for (uint8_t letter = 'a'; letter != 'g'; letter++) {
 		if (!cache_find(&cache, cache_key_of((struct bytes){ &letter, 1 }, false),
 				test_arena, &facts))
 			continue;
