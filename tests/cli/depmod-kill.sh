@@ -3,6 +3,9 @@
 top=$(cd "$(dirname "$0")/../.." && pwd)
 . "$top/tests/support/depmod.sh"
 
+# LeakSanitizer complains when it is killed during its search at exit.
+export ASAN_OPTIONS="${ASAN_OPTIONS-}:detect_leaks=0"
+
 kills=${KILLS:-60}
 z=
 ! has_codec ZLIB || z=.gz
