@@ -7,7 +7,7 @@
 static void print_line(const char *text)
 {
 	cli_print(text);
-	putchar('\n');
+	putchar_unlocked('\n');
 }
 
 int modprobe_resolve(struct modrig_tree *tree, const struct modprobe_args *args)
@@ -43,17 +43,19 @@ static int print_alias(void *unused, const char *key, const char *value, uint32_
 {
 	(void)unused;
 	(void)priority;
-	fputs("alias ", stdout);
+	fwrite_unlocked("alias ", 1, strlen("alias "), stdout);
 	cli_print(key);
-	putchar(' ');
+	putchar_unlocked(' ');
 	print_line(value);
 	return 0;
 }
 
 int modprobe_show_config(struct modrig_tree *tree)
 {
+	static char buffer[1U << 16]; /* The output runs to megabytes. */
 	struct modrig_error err;
 
+	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
 	for (enum modrig_rule_kind kind = 0; kind <= MODRIG_RULE_WEAKDEP; kind++) {
 		const struct modrig_rules *rules;
 

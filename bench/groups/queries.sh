@@ -21,7 +21,10 @@ side kmod34 "$kmod34/lib/ld-linux-x86-64.so.2" --library-path "$kmod34/lib" \
 	"$lookup" "$modules" "$work/aliases"
 side modrig LD_LIBRARY_PATH="$(dirname "$(find "$stage/lib" -name libkmod.so.2)")" \
 	"$lookup" "$modules" "$work/aliases"
-race 'libkmod, looking up 20000 aliases' output_once
+modules_once() {
+	output "$1" | awk '{ for (i = 1; i <= NF; i++) if (!seen[NR, $i]++) print $i }'
+}
+race 'libkmod, looking up 20000 aliases' modules_once
 
 # lsmod reads a made-up /proc and /sys, mounted where only the race sees them.
 mkdir -p "$work/proc"

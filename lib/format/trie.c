@@ -15,6 +15,7 @@ struct trie {
 	struct source source;
 	uint32_t root;
 	size_t size;
+	uint8_t *block;
 	uint8_t *data; /* As large as the file, but filled and so touched only page by page. */
 	pthread_mutex_t lock;
 	atomic_uint page_is_read[];
@@ -50,6 +51,11 @@ struct fit {
 	} kind;
 	size_t at, length;
 };
+
+static bool is_wildcard(uint8_t byte)
+{
+	return byte == '*' || byte == '?' || byte == '[';
+}
 
 static int damaged(const struct walk *walk)
 {
@@ -167,7 +173,7 @@ static int read_node(struct walk *walk, uint32_t reference, struct node *node)
 	if (reference & TRIE_HAS_CHILDREN) {
 		if ((status = take(walk, &offset, 2, &range)) < 0)
 			return status;
-		if (range[0] == 0 || range[0] > range[1])
+		if (range[0] == 0 || range[0] > range[1] || range[1] >= TRIE_BYTE_VALUES)
 			return damaged(walk);
 		node->first = range[0];
 		node->last = range[1];
@@ -249,6 +255,33 @@ static bool key_matches(const struct walk *walk, struct fit fit)
 	return fnmatch(walk->key + literal, (const char *)walk->name.data + literal, 0) == 0;
 }
 
+/* The children that can matter, as their bytes. Gaps are common, so this does not branch on them.
+ */
+static unsigned list_children(const struct walk *walk, const struct node *node, struct fit fit,
+			      uint8_t *bytes)
+{
+	unsigned count = 0;
+
+	if (fit.kind == FIT_ANCHORED) {
+		uint8_t next = walk->name.data[fit.length];
+		const uint8_t few[] = { '*', '?', '[', is_wildcard(next) ? 0 : next };
+
+		for (size_t i = 0; i < sizeof(few); i++) {
+			bytes[count] = few[i];
+			count += child_of(node, few[i]) != 0;
+		}
+		return count;
+	}
+
+	const uint8_t *child = node->children;
+
+	for (unsigned byte = node->first; byte <= node->last; byte++, child += 4) {
+		bytes[count] = (uint8_t)byte;
+		count += load_u32(child, HOST_BIG_ENDIAN) != 0;
+	}
+	return count;
+}
+
 static int descend(struct walk *walk, uint32_t reference, size_t length, struct fit fit,
 		   unsigned depth)
 {
@@ -259,30 +292,29 @@ static int descend(struct walk *walk, uint32_t reference, size_t length, struct 
 		return status;
 	if (depth > LIMIT_TRIE_DEPTH || node.prefix.size > LIMIT_NAME_BYTES - length)
 		return damaged(walk);
-	for (size_t i = 0; i < node.prefix.size; i++) {
-		walk->key[length++] = (char)node.prefix.data[i];
-		if (!extend(walk, &fit, length))
+	memcpy(walk->key + length, node.prefix.data, node.prefix.size + 1);
+	for (size_t i = 1; i <= node.prefix.size && fit.kind != FIT_UNKNOWN; i++) {
+		if (!extend(walk, &fit, length + i))
 			return 0;
 	}
-	walk->key[length] = '\0';
+	length += node.prefix.size;
 	if (node.values && key_matches(walk, fit))
 		status = visit_values(walk, node.values, walk->key);
-	if (node.children && length == LIMIT_NAME_BYTES)
+	if (!node.children)
+		return status;
+	if (length == LIMIT_NAME_BYTES)
 		return damaged(walk);
 
-	/* Until the first wildcard, only four children can matter. */
-	bool anchored = fit.kind == FIT_ANCHORED;
-	const uint8_t few[] = { '*', '?', '[', anchored ? walk->name.data[length] : 0 };
-	unsigned count = anchored ? 3 + !strchr(WILDCARDS, few[3]) : node.last + 1 - node.first;
+	uint8_t bytes[TRIE_BYTE_VALUES];
+	unsigned count = list_children(walk, &node, fit, bytes);
 
 	for (unsigned i = 0; i < count && status == 0; i++) {
-		unsigned byte = anchored ? few[i] : node.first + i;
-		uint32_t child = child_of(&node, byte);
 		struct fit further = fit;
 
-		walk->key[length] = (char)byte;
-		if (child && extend(walk, &further, length + 1))
-			status = descend(walk, child, length + 1, further, depth + 1);
+		walk->key[length] = (char)bytes[i];
+		if (extend(walk, &further, length + 1))
+			status = descend(walk, child_of(&node, bytes[i]), length + 1, further,
+					 depth + 1);
 	}
 	return status;
 }
@@ -332,7 +364,9 @@ int trie_open(const struct source *source, struct trie **out, struct modrig_erro
 	trie->source = *source;
 	trie->size = size;
 	trie->root = TRIE_HEADER_BYTES;
-	trie->data = malloc(size + 1);
+	trie->block = malloc(size + PAGE_BYTES);
+	/* Aligned, so that reading one page of the file faults in one page of memory, not two. */
+	trie->data = trie->block ? trie->block + -(uintptr_t)trie->block % PAGE_BYTES : NULL;
 	pthread_mutex_init(&trie->lock, NULL);
 
 	int status = !trie->data ? fail_memory(err) : size ? read_header(trie, err) : 0;
@@ -348,7 +382,7 @@ void trie_close(struct trie *trie)
 {
 	if (trie) {
 		pthread_mutex_destroy(&trie->lock);
-		free(trie->data);
+		free(trie->block);
 	}
 	free(trie);
 }

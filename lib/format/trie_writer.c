@@ -12,8 +12,6 @@
 #include "base/limits.h"
 #include "format/trie_format.h"
 
-#define KEY_BYTE_VALUES 128
-
 struct entry {
 	const char *key;
 	const char *value;
@@ -40,7 +38,7 @@ struct build {
 
 /* How a node's entries spread over the next byte; those that end here count under 0. */
 struct spread {
-	uint32_t counts[KEY_BYTE_VALUES];
+	uint32_t counts[TRIE_BYTE_VALUES];
 	unsigned first, last; /* Of the children; @last is 0 if there are none. */
 };
 
@@ -94,11 +92,11 @@ static size_t shared_length(const struct entry *entries, size_t count, size_t de
 static void split(struct entry *entries, size_t count, size_t depth, struct entry *spare,
 		  struct spread *spread)
 {
-	uint32_t next[KEY_BYTE_VALUES];
+	uint32_t next[TRIE_BYTE_VALUES];
 	unsigned previous = 0;
 	bool in_order = true;
 
-	*spread = (struct spread){ .first = KEY_BYTE_VALUES };
+	*spread = (struct spread){ .first = TRIE_BYTE_VALUES };
 	for (size_t i = 0; i < count; i++) {
 		unsigned byte = (unsigned char)entries[i].key[depth];
 
