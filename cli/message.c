@@ -113,7 +113,7 @@ void cli_print(const char *text)
 	if (is_terminal)
 		print_visible(text, "\t\n");
 	else
-		fwrite_unlocked(text, 1, strlen(text), stdout);
+		fputs(text, stdout);
 }
 
 void cli_print_inline(const char *text)

@@ -7,7 +7,7 @@
 static void print_line(const char *text)
 {
 	cli_print(text);
-	putchar_unlocked('\n');
+	putchar('\n');
 }
 
 int modprobe_resolve(struct modrig_tree *tree, const struct modprobe_args *args)
@@ -39,23 +39,60 @@ int modprobe_resolve(struct modrig_tree *tree, const struct modprobe_args *args)
 	return cli_events_status(&events, status, &err);
 }
 
-static int print_alias(void *unused, const char *key, const char *value, uint32_t priority)
+/* There are tens of thousands of aliases, so their lines are printed many at a time. */
+struct batch {
+	size_t used;
+	char lines[1U << 16];
+};
+
+static void batch_flush(struct batch *batch)
 {
-	(void)unused;
+	batch->lines[batch->used] = '\0';
+	cli_print(batch->lines);
+	batch->used = 0;
+}
+
+static inline void batch_add(struct batch *batch, const char *text)
+{
+	size_t length = strlen(text);
+
+	if (length >= sizeof(batch->lines) - batch->used)
+		batch_flush(batch);
+	if (length >= sizeof(batch->lines)) {
+		cli_print(text);
+		return;
+	}
+	memcpy(batch->lines + batch->used, text, length);
+	batch->used += length;
+}
+
+static int add_alias(void *batch, const char *key, const char *value, uint32_t priority)
+{
 	(void)priority;
-	fwrite_unlocked("alias ", 1, strlen("alias "), stdout);
-	cli_print(key);
-	putchar_unlocked(' ');
-	print_line(value);
+	batch_add(batch, "alias ");
+	batch_add(batch, key);
+	batch_add(batch, " ");
+	batch_add(batch, value);
+	batch_add(batch, "\n");
 	return 0;
+}
+
+static int show_aliases(struct modrig_tree *tree)
+{
+	static struct batch batch;
+	struct modrig_error err;
+	int status = modrig_index_each(tree, MODRIG_INDEX_ALIAS, add_alias, &batch, &err);
+
+	if (status == 0)
+		status = modrig_index_each(tree, MODRIG_INDEX_SYMBOLS, add_alias, &batch, &err);
+	batch_flush(&batch);
+	return status < 0 ? cli_fail(&err) : EXIT_SUCCESS;
 }
 
 int modprobe_show_config(struct modrig_tree *tree)
 {
-	static char buffer[1U << 16]; /* The output runs to megabytes. */
 	struct modrig_error err;
 
-	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
 	for (enum modrig_rule_kind kind = 0; kind <= MODRIG_RULE_WEAKDEP; kind++) {
 		const struct modrig_rules *rules;
 
@@ -73,10 +110,7 @@ int modprobe_show_config(struct modrig_tree *tree)
 		modrig_free(rules);
 	}
 	fputs("\n# End of configuration files. Dumping indexes now:\n\n", stdout);
-	if (modrig_index_each(tree, MODRIG_INDEX_ALIAS, print_alias, NULL, &err) < 0 ||
-	    modrig_index_each(tree, MODRIG_INDEX_SYMBOLS, print_alias, NULL, &err) < 0)
-		return cli_fail(&err);
-	return EXIT_SUCCESS;
+	return show_aliases(tree);
 }
 
 int modprobe_list(struct modrig_tree *tree, const struct modprobe_args *args)

@@ -1,24 +1,17 @@
 #include "format/trie.h"
 
 #include <fnmatch.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "base/pages.h"
 #include "format/trie_format.h"
 
-#define PAGE_BYTES 4096U
 #define WILDCARDS "*?["
 
 struct trie {
-	struct source source;
+	struct pages file;
 	uint32_t root;
-	size_t size;
-	uint8_t *block;
-	uint8_t *data; /* As large as the file, but filled and so touched only page by page. */
-	pthread_mutex_t lock;
-	atomic_uint page_is_read[];
 };
 
 struct node {
@@ -59,49 +52,16 @@ static bool is_wildcard(uint8_t byte)
 
 static int damaged(const struct walk *walk)
 {
-	return fail(walk->err, EBADMSG, "%s is damaged", walk->trie->source.name);
-}
-
-static int read_pages(struct trie *trie, size_t first, size_t last, struct modrig_error *err)
-{
-	int status = 0;
-
-	pthread_mutex_lock(&trie->lock);
-	for (size_t page = first; page <= last && status == 0; page++) {
-		size_t start = page;
-
-		while (page <= last && !trie->page_is_read[page])
-			page++;
-		if (page == start)
-			continue;
-
-		size_t from = start * PAGE_BYTES;
-		size_t to = page * PAGE_BYTES < trie->size ? page * PAGE_BYTES : trie->size;
-
-		status = source_copy(&trie->source, from, to - from, trie->data + from, err);
-		while (status == 0 && start < page)
-			atomic_store_explicit(&trie->page_is_read[start++], 1,
-					      memory_order_release);
-	}
-	pthread_mutex_unlock(&trie->lock);
-	return status;
+	return fail(walk->err, EBADMSG, "%s is damaged", walk->trie->file.source.name);
 }
 
 /* Makes @size bytes at @offset readable; @size is at most a page. */
 static inline int need(struct walk *walk, size_t offset, size_t size)
 {
-	struct trie *trie = walk->trie;
+	struct pages *file = &walk->trie->file;
 
-	if (!range_fits(trie->size, offset, size))
-		return damaged(walk);
-
-	size_t first = offset / PAGE_BYTES;
-	size_t last = (offset + size - 1) / PAGE_BYTES;
-
-	if (atomic_load_explicit(&trie->page_is_read[first], memory_order_acquire) &&
-	    atomic_load_explicit(&trie->page_is_read[last], memory_order_acquire))
-		return 0;
-	return read_pages(trie, first, last, walk->err);
+	return range_fits(file->size, offset, size) ? pages_need(file, offset, size, walk->err)
+						    : damaged(walk);
 }
 
 static inline int advance(struct walk *walk, size_t *offset, size_t size)
@@ -119,11 +79,11 @@ static inline int take(struct walk *walk, size_t *offset, size_t size, const uin
 
 	if (status < 0)
 		return status;
-	*out = walk->trie->data + *offset;
+	*out = walk->trie->file.data + *offset;
 	return advance(walk, offset, size);
 }
 
-static int take_string(struct walk *walk, size_t *offset, struct bytes *out)
+static inline int take_string(struct walk *walk, size_t *offset, struct bytes *out)
 {
 	const struct trie *trie = walk->trie;
 
@@ -134,12 +94,13 @@ static int take_string(struct walk *walk, size_t *offset, struct bytes *out)
 			return status;
 
 		size_t size = PAGE_BYTES - at % PAGE_BYTES;
-		const uint8_t *end = memchr(trie->data + at, '\0',
-					    size < trie->size - at ? size : trie->size - at);
+		const uint8_t *end =
+			memchr(trie->file.data + at, '\0',
+			       size < trie->file.size - at ? size : trie->file.size - at);
 
 		if (end) {
-			*out = (struct bytes){ trie->data + *offset,
-					       (size_t)(end - trie->data) - *offset };
+			*out = (struct bytes){ trie->file.data + *offset,
+					       (size_t)(end - trie->file.data) - *offset };
 			return advance(walk, offset, out->size + 1);
 		}
 		at += size;
@@ -324,7 +285,7 @@ static void walk_start(struct walk *walk, struct trie *trie, modrig_entry_fn vis
 		       struct modrig_error *err)
 {
 	walk->trie = trie;
-	walk->budget = trie->size;
+	walk->budget = trie->file.size;
 	walk->err = err;
 	walk->visit = visit;
 	walk->data = data;
@@ -341,11 +302,11 @@ static int read_header(struct trie *trie, struct modrig_error *err)
 
 	if (status < 0)
 		return status;
-	if (load_u32(trie->data, true) != TRIE_MAGIC ||
-	    load_u32(trie->data + 4, true) >> 16 != TRIE_VERSION >> 16)
-		return fail(err, EBADMSG, "%s is not a module index", trie->source.name);
-	trie->root = load_u32(trie->data + 8, true);
-	if (!(trie->root & ~TRIE_OFFSET_MASK) && trie->root != trie->size)
+	if (load_u32(trie->file.data, true) != TRIE_MAGIC ||
+	    load_u32(trie->file.data + 4, true) >> 16 != TRIE_VERSION >> 16)
+		return fail(err, EBADMSG, "%s is not a module index", trie->file.source.name);
+	trie->root = load_u32(trie->file.data + 8, true);
+	if (!(trie->root & ~TRIE_OFFSET_MASK) && trie->root != trie->file.size)
 		return damaged(&walk);
 	return 0;
 }
@@ -355,22 +316,16 @@ int trie_open(const struct source *source, struct trie **out, struct modrig_erro
 	if (source->size > LIMIT_TEXT_BYTES)
 		return fail(err, EBADMSG, "%s is too large for a module index", source->name);
 
-	size_t size = (size_t)source->size;
-	struct trie *trie =
-		calloc(1, sizeof(*trie) + (size / PAGE_BYTES + 1) * sizeof(atomic_uint));
+	struct trie *trie = malloc(sizeof(*trie));
 
 	if (!trie)
 		return fail_memory(err);
-	trie->source = *source;
-	trie->size = size;
 	trie->root = TRIE_HEADER_BYTES;
-	trie->block = malloc(size + PAGE_BYTES);
-	/* Aligned, so that reading one page of the file faults in one page of memory, not two. */
-	trie->data = trie->block ? trie->block + -(uintptr_t)trie->block % PAGE_BYTES : NULL;
-	pthread_mutex_init(&trie->lock, NULL);
 
-	int status = !trie->data ? fail_memory(err) : size ? read_header(trie, err) : 0;
+	int status = pages_open(&trie->file, source, err);
 
+	if (status == 0 && source->size)
+		status = read_header(trie, err);
 	if (status < 0)
 		trie_close(trie);
 	else
@@ -380,10 +335,8 @@ int trie_open(const struct source *source, struct trie **out, struct modrig_erro
 
 void trie_close(struct trie *trie)
 {
-	if (trie) {
-		pthread_mutex_destroy(&trie->lock);
-		free(trie->block);
-	}
+	if (trie)
+		pages_close(&trie->file);
 	free(trie);
 }
 
@@ -442,7 +395,7 @@ int trie_match(struct trie *trie, const char *name, struct arena *arena, struct 
 
 int trie_read_all(struct trie *trie, struct modrig_error *err)
 {
-	return trie->size ? read_pages(trie, 0, (trie->size - 1) / PAGE_BYTES, err) : 0;
+	return pages_read_all(&trie->file, err);
 }
 
 int trie_each(struct trie *trie, modrig_entry_fn visit, void *data, struct modrig_error *err)

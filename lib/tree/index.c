@@ -257,37 +257,39 @@ static int compare_keys(const void *left, const void *right)
 	return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-/* For a walk over all of an index, which must not meet damage when it is half done. */
-static int index_get_checked(struct modrig_tree *tree, enum modrig_index which, struct index *index,
-			     struct modrig_error *err)
-{
-	struct modrig_error damage;
-	int status = index_get(tree, which, NULL, index, err);
+struct tour {
+	modrig_entry_fn visit;
+	void *data;
+	size_t visited;
+	int status; /* The visitor's. */
+};
 
-	if (status == 0 && index->from == FROM_BINARY &&
-	    trie_each(index->trie, NULL, NULL, &damage) < 0)
-		status = index_get(tree, which, &damage, index, err);
-	return status;
+static int visit_and_count(void *data, const char *key, const char *value, uint32_t priority)
+{
+	struct tour *tour = data;
+
+	tour->visited++;
+	tour->status = tour->visit(tour->data, key, value, priority);
+	return tour->status;
 }
 
-static int visit_index(struct modrig_tree *tree, struct index *index, modrig_entry_fn visit,
-		       void *data, struct modrig_error *err)
+static int visit_entries(struct modrig_tree *tree, struct index *index, struct tour *tour,
+			 struct modrig_error *err)
 {
 	struct arena arena = { 0 };
 	struct list sorted = { 0 };
 	int status = 0;
 
-	if (index->from == FROM_BINARY)
-		return trie_each(index->trie, visit, data, err);
 	if (index->from == FROM_SURVEY)
 		status = survey_dependency_lines(tree, &arena, &index->entries, err);
 	patterns_match(&index->entries, NULL, &arena, &sorted);
 	list_sort(&sorted, compare_keys);
 	if (status == 0)
 		status = arena_check(&arena, err);
-	LIST_EACH(const struct pattern *, entry, &sorted) {
-		if (status == 0)
-			status = visit(data, entry->key, entry->value, (uint32_t)entry->rank);
+	while (status == 0 && tour->visited < sorted.count) {
+		const struct pattern *entry = sorted.items[tour->visited];
+
+		status = visit_and_count(tour, entry->key, entry->value, (uint32_t)entry->rank);
 	}
 	arena_release(&arena);
 	return status;
@@ -296,17 +298,25 @@ static int visit_index(struct modrig_tree *tree, struct index *index, modrig_ent
 int modrig_index_each(struct modrig_tree *tree, enum modrig_index which, modrig_entry_fn visit,
 		      void *data, struct modrig_error *err)
 {
-	struct index index;
+	struct tour tour = { .visit = visit, .data = data };
+	struct modrig_error damage;
+	struct index index = { 0 };
 
 	if ((unsigned)which >= INDEX_COUNT)
 		return fail(err, EINVAL, "there is no index number %u", (unsigned)which);
 
-	int status = index_get_checked(tree, which, &index, err);
+	int status = index_get(tree, which, NULL, &index, err);
 
-	if (status < 0)
-		return status;
-	error_set(err, ECANCELED, "the walk through %s was ended", binary_names[which]);
-	return visit_index(tree, &index, visit, data, err);
+	/* Every source has the same order, so another can go on from where damage was met. */
+	if (status == 0 && index.from == FROM_BINARY &&
+	    trie_each(index.trie, visit_and_count, &tour, &damage) < 0 && tour.status == 0)
+		status = index_get(tree, which, &damage, &index, err);
+	if (status == 0 && index.from != FROM_BINARY)
+		status = visit_entries(tree, &index, &tour, err);
+	if (tour.status < 0)
+		return fail(err, -tour.status, "the walk through %s was ended",
+			    binary_names[which]);
+	return status;
 }
 
 struct path_collector {
@@ -331,14 +341,19 @@ int index_paths(struct modrig_tree *tree, struct arena *arena, struct list *path
 		struct modrig_error *err)
 {
 	struct path_collector collector = { .arena = arena };
-	struct index index;
-	int status = index_get_checked(tree, MODRIG_INDEX_DEP, &index, err);
+	struct index index = { 0 };
+	struct modrig_error damage;
+	int status = index_get(tree, MODRIG_INDEX_DEP, NULL, &index, err);
 
+	/* Bundles are made from this, so it keeps nothing from an index that proves damaged. */
+	if (status == 0 && index.from == FROM_BINARY &&
+	    trie_each(index.trie, NULL, NULL, &damage) < 0)
+		status = index_get(tree, MODRIG_INDEX_DEP, &damage, &index, err);
 	if (status == 0 && index.from == FROM_SURVEY) {
 		LIST_EACH(const char *, path, survey_paths(tree))
 			list_add(arena, paths, path);
 	} else if (status == 0) {
-		status = visit_index(tree, &index, collect_path, &collector, err);
+		status = modrig_index_each(tree, MODRIG_INDEX_DEP, collect_path, &collector, err);
 	}
 	trie_values_sort(&collector.values);
 	LIST_EACH(const struct trie_value *, value, &collector.values)

@@ -75,6 +75,11 @@ for index in dep alias symbols builtin; do
 	echo 'not an index at all' >"$file"
 	same_answers "a foreign ${file##*/}" "${file##*/}"
 done
+whole_dump=$(probe -c)
+truncate -s -8 "$modules/modules.alias.bin" "$modules/modules.symbols.bin"
+run probe -c
+is "$status $out" "0 $whole_dump" "-c goes on from the text index where the binary one is cut short"
+restore
 : >"$modules/modules.dep.bin"
 : >"$modules/modules.dep"
 same_answers "what a power cut leaves" empty
