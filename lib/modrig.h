@@ -16,8 +16,7 @@
  *            time. The library has no global state, and never prints, exits or changes the
  *            environment.
  * Lists      A `const char *const *` argument ends with NULL.
- * C++        Write `struct` and `enum`, since some functions have the name of their result.
- *            No exception may leave a callback.
+ * C++        No exception may leave a callback.
  */
 #ifndef MODRIG_H
 #define MODRIG_H
@@ -250,8 +249,9 @@ struct modrig_rules {
  * The rules of one kind that apply to @name, or all of them if it is NULL, in reading order. The
  * rules themselves belong to @tree, which must outlast the result.
  */
-MODRIG_API int modrig_rules(struct modrig_tree *tree, enum modrig_rule_kind kind, const char *name,
-			    const struct modrig_rules **out, struct modrig_error *err);
+MODRIG_API int modrig_rules_find(struct modrig_tree *tree, enum modrig_rule_kind kind,
+				 const char *name, const struct modrig_rules **out,
+				 struct modrig_error *err);
 
 /* ---- Module files ---------------------------------------------------------------------------- */
 
@@ -312,11 +312,11 @@ struct modrig_loaded_list {
 };
 
 /** The loaded modules, newest first; or with a @name, that one or none. Needs /proc. */
-MODRIG_API int modrig_loaded(const char *name, const struct modrig_loaded_list **out,
-			     struct modrig_error *err);
+MODRIG_API int modrig_loaded_find(const char *name, const struct modrig_loaded_list **out,
+				  struct modrig_error *err);
 
 /** The state of one module. Built-ins are absent, as is everything without /sys and /proc. */
-MODRIG_API enum modrig_state modrig_state(const char *name);
+MODRIG_API enum modrig_state modrig_state_of(const char *name);
 
 struct modrig_placement {
 	const char *section;
@@ -470,9 +470,9 @@ struct modrig_load_options {
  * a request without goals. Returns -EINVAL for a parameter that the kernel's syntax cannot carry.
  * @tree must outlast the plan.
  */
-MODRIG_API int modrig_plan(struct modrig_tree *tree, const char *const *names,
-			   const struct modrig_load_options *options,
-			   const struct modrig_plan **out, struct modrig_error *err);
+MODRIG_API int modrig_plan_make(struct modrig_tree *tree, const char *const *names,
+				const struct modrig_load_options *options,
+				const struct modrig_plan **out, struct modrig_error *err);
 
 /**
  * Carry out @plan. A request succeeds if any of its goals does. Returns the first failed
@@ -676,8 +676,8 @@ enum modrig_graph_flags {
  * The direct dependencies and softdeps that @names reach; softdeps may form loops. Returns -ENOENT
  * if a name matches nothing.
  */
-MODRIG_API int modrig_graph(struct modrig_tree *tree, const char *const *names, unsigned flags,
-			    const struct modrig_graph **out, struct modrig_error *err);
+MODRIG_API int modrig_graph_make(struct modrig_tree *tree, const char *const *names, unsigned flags,
+				 const struct modrig_graph **out, struct modrig_error *err);
 
 /* ---- Parameters and lint --------------------------------------------------------------------- */
 
@@ -687,7 +687,8 @@ enum modrig_access {
 	MODRIG_ACCESS_RUN_TIME,
 };
 
-struct modrig_param {
+/** A parameter with its configured and live values. */
+struct modrig_tunable {
 	const char *name;
 	const char *type;                /* Or NULL. */
 	const char *description;         /* Or NULL. */
@@ -696,9 +697,9 @@ struct modrig_param {
 	enum modrig_access access;
 };
 
-struct modrig_params {
+struct modrig_tunables {
 	size_t count;
-	const struct modrig_param *const *items; /* By name. */
+	const struct modrig_tunable *const *items; /* By name. */
 	const char *module;
 	bool builtin;
 	bool running; /* It is loaded in, or built into, the running kernel. */
@@ -709,16 +710,16 @@ struct modrig_params {
  * asked only if it is @tree's. Configuration that would not arrive draws warnings. Returns -ENOENT
  * if there is no such module, and -EINVAL for an alias of several. @tree must outlast the result.
  */
-MODRIG_API int modrig_params(struct modrig_tree *tree, const char *name,
-			     const struct modrig_params **out, struct modrig_error *err);
+MODRIG_API int modrig_tunables_get(struct modrig_tree *tree, const char *name,
+				   const struct modrig_tunables **out, struct modrig_error *err);
 
 /**
  * Change parameters of a loaded or built-in module. Each of @assignments is NAME=VALUE, with the
  * value taken literally, or a flag's bare name. Nothing is written unless all names and types are
  * right; if the kernel then refuses one, those before it stay changed.
  */
-MODRIG_API int modrig_params_set(struct modrig_tree *tree, const char *name,
-				 const char *const *assignments, struct modrig_error *err);
+MODRIG_API int modrig_tunables_set(struct modrig_tree *tree, const char *name,
+				   const char *const *assignments, struct modrig_error *err);
 
 enum modrig_syntax {
 	MODRIG_SYNTAX_BY_PATH, /* As the file's directory or name suggests, else modprobe.d. */
@@ -821,8 +822,8 @@ struct modrig_devices {
 };
 
 /** The running system's devices that have a modalias, by path. Needs /sys. */
-MODRIG_API int modrig_devices(struct modrig_tree *tree, const struct modrig_devices **out,
-			      struct modrig_error *err);
+MODRIG_API int modrig_devices_find(struct modrig_tree *tree, const struct modrig_devices **out,
+				   struct modrig_error *err);
 
 /**
  * Load the drivers of those devices, and then of the devices that they bring. Here 0 jobs means a
@@ -841,9 +842,9 @@ MODRIG_API int modrig_autoload(struct modrig_tree *tree, const struct modrig_loa
 
 struct modrig_bundle_options {
 	size_t size;
-	const char *output; /* The root of the bundle. With NULL, nothing is written. */
 	bool host;          /* Add the drivers of the running system's devices. */
 	bool decompress;    /* Store plain modules. */
+	const char *output; /* The root of the bundle. With NULL, nothing is written. */
 };
 
 struct modrig_bundle_file {

@@ -70,7 +70,7 @@ int lsmod_main(int argc, char **argv)
 		cli_message(CLI_ERROR, "too many arguments. See -h.");
 		return EXIT_FAILURE;
 	}
-	if (modrig_loaded(NULL, &list, &err) < 0) {
+	if (modrig_loaded_find(NULL, &list, &err) < 0) {
 		cli_message(CLI_ERROR, "could not get list of modules: %s", err.message);
 		return EXIT_FAILURE;
 	}

@@ -21,8 +21,8 @@ static int act(struct modrig_tree *tree, const struct modprobe_args *args)
 	options.arguments = only_names ? NULL : cli_list(args->operands + 1);
 	options.event = cli_event;
 	options.data = &events;
-	if (modrig_plan(tree, only_names ? cli_list(args->operands) : one_name, &options, &plan,
-			&err) < 0)
+	if (modrig_plan_make(tree, only_names ? cli_list(args->operands) : one_name, &options,
+			     &plan, &err) < 0)
 		return cli_fail(&err);
 
 	int status = WITH_COMMANDS && args->json ? modprobe_json_steps(tree, plan, options, &err)

@@ -24,8 +24,8 @@ int modprobe_resolve(struct modrig_tree *tree, const struct modprobe_args *args)
 	const struct modrig_plan *plan;
 	struct modrig_error err;
 
-	if (modrig_plan(tree, args->all ? cli_list(args->operands) : one_name, &options, &plan,
-			&err) < 0)
+	if (modrig_plan_make(tree, args->all ? cli_list(args->operands) : one_name, &options, &plan,
+			     &err) < 0)
 		return cli_fail(&err);
 	if (WITH_COMMANDS && args->json)
 		modprobe_json_requests(plan);
@@ -96,7 +96,7 @@ int modprobe_show_config(struct modrig_tree *tree)
 	for (enum modrig_rule_kind kind = 0; kind <= MODRIG_RULE_WEAKDEP; kind++) {
 		const struct modrig_rules *rules;
 
-		if (modrig_rules(tree, kind, NULL, &rules, &err) < 0)
+		if (modrig_rules_find(tree, kind, NULL, &rules, &err) < 0)
 			return cli_fail(&err);
 		for (size_t i = 0; i < rules->count; i++) {
 			const struct modrig_rule *rule = rules->items[i];

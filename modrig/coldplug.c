@@ -32,7 +32,7 @@ static int list_driverless(struct modrig_tree *tree, struct json *json)
 	const struct modrig_devices *devices;
 	struct modrig_error err;
 
-	if (modrig_devices(tree, &devices, &err) < 0)
+	if (modrig_devices_find(tree, &devices, &err) < 0)
 		return cli_fail(&err);
 	if (json)
 		json_array(json, "driverless");

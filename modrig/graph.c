@@ -233,7 +233,7 @@ static int print_graph(const struct command *command, char **names, unsigned fla
 
 	if (!tree)
 		return EXIT_FAILURE;
-	if (modrig_graph(tree, cli_list(names), flags, &graph, &err) < 0)
+	if (modrig_graph_make(tree, cli_list(names), flags, &graph, &err) < 0)
 		status = cli_fail(&err);
 	else if (command->json)
 		print_json(graph, flags & MODRIG_GRAPH_REVERSE);

@@ -49,7 +49,7 @@ static void print_description(const char *text)
 	}
 }
 
-static void print_param(const struct modrig_param *param)
+static void print_param(const struct modrig_tunable *param)
 {
 	static const char *const accesses[] = {
 		[MODRIG_ACCESS_UNKNOWN] = "",
@@ -70,7 +70,7 @@ static void print_param(const struct modrig_param *param)
 	}
 }
 
-static void print_text(const struct modrig_params *params)
+static void print_text(const struct modrig_tunables *params)
 {
 	command_print_styled("1", params->module);
 	printf(": %s%zu parameter%s\n",
@@ -84,7 +84,7 @@ static void print_text(const struct modrig_params *params)
 	}
 }
 
-static void print_json(const struct modrig_params *params)
+static void print_json(const struct modrig_tunables *params)
 {
 	static const char *const accesses[] = {
 		[MODRIG_ACCESS_UNKNOWN] = NULL,
@@ -99,7 +99,7 @@ static void print_json(const struct modrig_params *params)
 	json_bool(&json, "running", params->running);
 	json_array(&json, "parameters");
 	for (size_t i = 0; i < params->count; i++) {
-		const struct modrig_param *param = params->items[i];
+		const struct modrig_tunable *param = params->items[i];
 
 		json_object(&json, NULL);
 		json_string(&json, "name", param->name);
@@ -120,16 +120,16 @@ static void print_json(const struct modrig_params *params)
 static int run(const struct command *command, const char *module, const char *const *assignments)
 {
 	struct modrig_tree *tree = cli_open_tree(command->tree);
-	const struct modrig_params *params = NULL;
+	const struct modrig_tunables *params = NULL;
 	struct modrig_error err;
 
 	if (!tree)
 		return EXIT_FAILURE;
 
-	int status = *assignments ? modrig_params_set(tree, module, assignments, &err) : 0;
+	int status = *assignments ? modrig_tunables_set(tree, module, assignments, &err) : 0;
 
 	if (status == 0 && (!*assignments || command->json))
-		status = modrig_params(tree, module, &params, &err);
+		status = modrig_tunables_get(tree, module, &params, &err);
 	if (params)
 		(command->json ? print_json : print_text)(params);
 	modrig_free(params);

@@ -21,7 +21,7 @@ int source_copy(const struct source *source, uint64_t offset, size_t size, void 
 		return status;
 	if (source->fetch)
 		return source->fetch(source->fetch_data, offset, size, to, err);
-	if (source->fd < 0) {
+	if (source->memory) {
 		memcpy(to, source->memory + offset, size);
 		return 0;
 	}

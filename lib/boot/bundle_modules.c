@@ -129,7 +129,8 @@ static int add_names(struct choice *choice, const char *const *names)
 	const struct modrig_load_options options = { .size = sizeof(options),
 						     .flags = MODRIG_NO_BLACKLIST };
 	const struct modrig_plan *plan = NULL;
-	int status = modrig_plan(choice->bundle->tree, names, &options, &plan, choice->bundle->err);
+	int status =
+		modrig_plan_make(choice->bundle->tree, names, &options, &plan, choice->bundle->err);
 
 	for (size_t i = 0; status == 0 && i < plan->count; i++)
 		status = add_request(choice, plan->requests[i]);

@@ -186,8 +186,8 @@ static int run_rounds(struct coldplug *coldplug, struct modrig_error *err)
 		int status = devices_new_modaliases(&scan, &modaliases, err);
 
 		if (status == 0 && modaliases.count)
-			status = modrig_plan(coldplug->tree, (const void *)modaliases.items,
-					     &coldplug->options, &plan, err);
+			status = modrig_plan_make(coldplug->tree, (const void *)modaliases.items,
+						  &coldplug->options, &plan, err);
 		if (plan)
 			status = run_round(coldplug, plan, &any_new, err);
 		modrig_free(plan);

@@ -127,8 +127,8 @@ static int match_device(struct modrig_tree *tree, struct modrig_device *device, 
 	return status;
 }
 
-int modrig_devices(struct modrig_tree *tree, const struct modrig_devices **out,
-		   struct modrig_error *err)
+int modrig_devices_find(struct modrig_tree *tree, const struct modrig_devices **out,
+			struct modrig_error *err)
 {
 	struct arena arena = { 0 };
 	struct device_scan scan = { .arena = &arena };

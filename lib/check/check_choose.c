@@ -137,8 +137,8 @@ static int choose_named(struct check *check, const char *name, struct modrig_err
 {
 	struct inquiry *inquiry = &check->inquiry;
 	const struct modrig_plan *plan;
-	int status =
-		modrig_plan(inquiry->tree, (const char *const[]){ name, NULL }, NULL, &plan, err);
+	int status = modrig_plan_make(inquiry->tree, (const char *const[]){ name, NULL }, NULL,
+				      &plan, err);
 
 	if (status < 0)
 		return status;

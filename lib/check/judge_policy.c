@@ -94,7 +94,7 @@ bool judge_name(struct inquiry *inquiry)
 
 bool judge_state(struct inquiry *inquiry)
 {
-	enum modrig_state state = modrig_state(inquiry->module);
+	enum modrig_state state = modrig_state_of(inquiry->module);
 
 	if (state == MODRIG_STATE_LIVE)
 		tell(inquiry, "loaded", "to replace it, unload it first",

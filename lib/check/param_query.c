@@ -52,7 +52,7 @@ static int find_in_kernel(struct query *query, const char *name, struct modrig_e
 	if (is_running_kernel(query->tree) && !strchr(name, '/'))
 		running_list("/sys/module", arena, &present, NULL);
 	if (list_has_string(&present, query->module.name)) {
-		query->module.builtin = modrig_state(query->module.name) == MODRIG_STATE_ABSENT;
+		query->module.builtin = modrig_state_of(query->module.name) == MODRIG_STATE_ABSENT;
 		return 0;
 	}
 	tree_names(query->tree, arena, &known, NULL);
@@ -101,9 +101,9 @@ static int query_open(struct query *query, const char *name, struct modrig_error
 		status = param_module_read(judge, query->tree, &query->module, &query->image, err);
 	if (status < 0)
 		return status;
-	query->running =
-		is_running_kernel(query->tree) &&
-		(query->module.builtin || modrig_state(query->module.name) != MODRIG_STATE_ABSENT);
+	query->running = is_running_kernel(query->tree) &&
+			 (query->module.builtin ||
+			  modrig_state_of(query->module.name) != MODRIG_STATE_ABSENT);
 	if (query->running)
 		running_list(sysfs_path(query, ""), &query->arena, &visible, NULL);
 	LIST_EACH(const char *, parameter, &visible)
@@ -148,11 +148,11 @@ static int read_settings(struct query *query, struct list *settings, struct modr
 	return status;
 }
 
-static const struct modrig_param *describe(struct query *query, const struct declaration *entry,
-					   const struct list *settings)
+static const struct modrig_tunable *describe(struct query *query, const struct declaration *entry,
+					     const struct list *settings)
 {
 	struct arena *arena = &query->arena;
-	struct modrig_param *param = arena_new(arena, struct modrig_param);
+	struct modrig_tunable *param = arena_new(arena, struct modrig_tunable);
 	struct list own = { 0 };
 	char *live = NULL;
 
@@ -163,7 +163,7 @@ static const struct modrig_param *describe(struct query *query, const struct dec
 	if (query->running)
 		running_read(sysfs_path(query, entry->name), arena, &live, NULL);
 	if (param)
-		*param = (struct modrig_param){
+		*param = (struct modrig_tunable){
 			.name = arena_strdup(arena, entry->name),
 			.type = arena_strdup(arena, entry->type_name),
 			.description = arena_strdup(arena, entry->description),
@@ -176,12 +176,12 @@ static const struct modrig_param *describe(struct query *query, const struct dec
 
 static int compare_params(const void *a, const void *b)
 {
-	return strcmp((*(const struct modrig_param *const *)a)->name,
-		      (*(const struct modrig_param *const *)b)->name);
+	return strcmp((*(const struct modrig_tunable *const *)a)->name,
+		      (*(const struct modrig_tunable *const *)b)->name);
 }
 
-int modrig_params(struct modrig_tree *tree, const char *name, const struct modrig_params **out,
-		  struct modrig_error *err)
+int modrig_tunables_get(struct modrig_tree *tree, const char *name,
+			const struct modrig_tunables **out, struct modrig_error *err)
 {
 	struct query query = { .tree = tree };
 	struct declarations *declared = &query.judge.declared;
@@ -205,7 +205,7 @@ int modrig_params(struct modrig_tree *tree, const char *name, const struct modri
 		list_sort(&found, compare_params);
 	image_release(&query.image);
 
-	struct modrig_params params = LIST_VIEW(found);
+	struct modrig_tunables params = LIST_VIEW(found);
 
 	params.module = query.module.name;
 	params.builtin = query.module.builtin;
@@ -268,8 +268,8 @@ static int write_setting(struct query *query, const struct modrig_setting *setti
 	return 0;
 }
 
-int modrig_params_set(struct modrig_tree *tree, const char *name, const char *const *assignments,
-		      struct modrig_error *err)
+int modrig_tunables_set(struct modrig_tree *tree, const char *name, const char *const *assignments,
+			struct modrig_error *err)
 {
 	struct query query = { .tree = tree };
 	struct list settings = { 0 };

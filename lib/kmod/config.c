@@ -18,7 +18,7 @@ static struct kmod_config_iter *iterate(const struct kmod_ctx *ctx, enum modrig_
 	if (!iter)
 		return NULL;
 
-	int status = modrig_rules(context_tree(ctx), kind, name, &iter->rules, &err);
+	int status = modrig_rules_find(context_tree(ctx), kind, name, &iter->rules, &err);
 
 	if (logged(ctx, status, &err) < 0) {
 		free(iter);

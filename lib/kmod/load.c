@@ -84,14 +84,14 @@ int module_plan(const struct kmod_module *mod, struct modrig_load_options option
 	options.flags |= MODRIG_EXACT_NAMES | MODRIG_NO_BLACKLIST;
 	options.flags |= mod->file ? MODRIG_ALLOW_PATHS : 0U;
 	options.alias = mod->alias;
-	return logged(mod->ctx, modrig_plan(context_tree(mod->ctx), names, &options, out, &err),
-		      &err);
+	return logged(mod->ctx,
+		      modrig_plan_make(context_tree(mod->ctx), names, &options, out, &err), &err);
 }
 
 static bool is_in_kernel(const struct modrig_step *step, unsigned flags)
 {
 	return !(flags & KMOD_PROBE_IGNORE_LOADED) &&
-	       (step->builtin || modrig_state(step->name) == MODRIG_STATE_LIVE);
+	       (step->builtin || modrig_state_of(step->name) == MODRIG_STATE_LIVE);
 }
 
 /* The flag among @flags by which the blacklist stops @goal, or 0. */

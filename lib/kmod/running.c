@@ -8,7 +8,8 @@ int kmod_module_new_from_loaded(struct kmod_ctx *ctx, struct kmod_list **list)
 	const struct modrig_loaded_list *loaded = NULL;
 	struct kmod_list *made = NULL;
 	struct modrig_error err;
-	int status = ctx && list ? logged(ctx, modrig_loaded(NULL, &loaded, &err), &err) : -ENOENT;
+	int status =
+		ctx && list ? logged(ctx, modrig_loaded_find(NULL, &loaded, &err), &err) : -ENOENT;
 
 	for (size_t i = 0; status == 0 && i < loaded->count; i++)
 		status = list_add_module(&made, ctx, loaded->items[i]->name, NULL);
@@ -24,7 +25,7 @@ int kmod_module_get_initstate(const struct kmod_module *mod)
 		return -ENOENT;
 	if (module_is_builtin(mod))
 		return KMOD_MODULE_BUILTIN;
-	switch (modrig_state(mod->name)) {
+	switch (modrig_state_of(mod->name)) {
 	case MODRIG_STATE_LIVE:
 		return KMOD_MODULE_LIVE;
 	case MODRIG_STATE_COMING:
@@ -51,7 +52,7 @@ const char *kmod_module_initstate_str(enum kmod_module_initstate state)
 /* On success the list holds that module. The caller frees it either way. */
 static int find_loaded(const struct kmod_module *mod, const struct modrig_loaded_list **loaded)
 {
-	int status = mod ? modrig_loaded(mod->name, loaded, NULL) : -ENOENT;
+	int status = mod ? modrig_loaded_find(mod->name, loaded, NULL) : -ENOENT;
 
 	return status == 0 && !(*loaded)->count ? -ENOENT : status;
 }

@@ -13,7 +13,7 @@ bool run_is_loaded(const struct run *run, const struct modrig_step *step)
 	/* A dry run for another root is a question about that root, not about this kernel. */
 	if (step->builtin || (actor->tree->root && actor_has(actor, MODRIG_DRY_RUN)))
 		return step->builtin;
-	return modrig_state(step->name) == MODRIG_STATE_LIVE;
+	return modrig_state_of(step->name) == MODRIG_STATE_LIVE;
 }
 
 static void keep_failure(struct modrig_error **kept, const struct modrig_error *failure)

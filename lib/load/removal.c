@@ -77,7 +77,7 @@ static int remove_holders(struct remover *remover, const char *name, struct modr
 
 		if (status < 0 || table_get(&remover->gone, holder))
 			continue;
-		if (modrig_plan(actor->tree, names, &options, &plan, err) < 0)
+		if (modrig_plan_make(actor->tree, names, &options, &plan, err) < 0)
 			status = delete_refuse(actor, &(struct modrig_step){ .name = holder }, err);
 		else
 			status = remove_goal(remover, plan->requests[0]->goals[0], err);

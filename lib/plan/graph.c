@@ -169,8 +169,8 @@ static int plan_everything(struct grapher *grapher, const struct modrig_plan *as
 		list_add(arena, &names, asked->steps[i]->name);
 	if (status < 0)
 		return status;
-	return modrig_plan(grapher->tree, names.count ? (const void *)names.items : none, &options,
-			   out, grapher->err);
+	return modrig_plan_make(grapher->tree, names.count ? (const void *)names.items : none,
+				&options, out, grapher->err);
 }
 
 static int build(struct grapher *grapher, const struct modrig_plan *asked)
@@ -190,8 +190,8 @@ static int build(struct grapher *grapher, const struct modrig_plan *asked)
 	return status < 0 ? status : arena_check(&grapher->scratch, grapher->err);
 }
 
-int modrig_graph(struct modrig_tree *tree, const char *const *names, unsigned flags,
-		 const struct modrig_graph **out, struct modrig_error *err)
+int modrig_graph_make(struct modrig_tree *tree, const char *const *names, unsigned flags,
+		      const struct modrig_graph **out, struct modrig_error *err)
 {
 	const struct modrig_load_options options = {
 		.size = sizeof(options),
@@ -203,9 +203,9 @@ int modrig_graph(struct modrig_tree *tree, const char *const *names, unsigned fl
 
 	if (flags & MODRIG_GRAPH_LOADED)
 		status = tree->root ? fail(err, EINVAL, "nothing is loaded under another root")
-				    : modrig_loaded(NULL, &grapher.loaded, err);
+				    : modrig_loaded_find(NULL, &grapher.loaded, err);
 	if (status == 0)
-		status = modrig_plan(tree, names, &options, &asked, err);
+		status = modrig_plan_make(tree, names, &options, &asked, err);
 	if (status == 0)
 		status = build(&grapher, asked);
 	modrig_free(asked);

@@ -153,9 +153,9 @@ int plan_make(struct modrig_tree *tree, const char *const *names, const struct l
 	return arena_publish(&planner.arena, status, plan, out, err);
 }
 
-int modrig_plan(struct modrig_tree *tree, const char *const *names,
-		const struct modrig_load_options *options, const struct modrig_plan **out,
-		struct modrig_error *err)
+int modrig_plan_make(struct modrig_tree *tree, const char *const *names,
+		     const struct modrig_load_options *options, const struct modrig_plan **out,
+		     struct modrig_error *err)
 {
 	return plan_make(tree, names, NULL, options, out, err);
 }

@@ -200,7 +200,7 @@ int running_state(const char *name, enum modrig_state *out)
 	return status;
 }
 
-enum modrig_state modrig_state(const char *name)
+enum modrig_state modrig_state_of(const char *name)
 {
 	enum modrig_state state;
 
@@ -208,7 +208,8 @@ enum modrig_state modrig_state(const char *name)
 	return state;
 }
 
-int modrig_loaded(const char *name, const struct modrig_loaded_list **out, struct modrig_error *err)
+int modrig_loaded_find(const char *name, const struct modrig_loaded_list **out,
+		       struct modrig_error *err)
 {
 	struct arena arena = { 0 };
 	struct list modules = { 0 };

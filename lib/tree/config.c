@@ -332,8 +332,8 @@ int config_files(struct modrig_tree *tree, const struct list **out, struct modri
 	return status;
 }
 
-int modrig_rules(struct modrig_tree *tree, enum modrig_rule_kind kind, const char *name,
-		 const struct modrig_rules **out, struct modrig_error *err)
+int modrig_rules_find(struct modrig_tree *tree, enum modrig_rule_kind kind, const char *name,
+		      const struct modrig_rules **out, struct modrig_error *err)
 {
 	struct arena arena = { 0 };
 	struct list found = { 0 };

@@ -33,7 +33,7 @@ static const struct modrig_goal *first_goal(const char *const *names, unsigned f
 {
 	modrig_free(plan);
 	options.flags = flags;
-	assert_ok(modrig_plan(tree, names, &options, &plan, &test_error));
+	assert_ok(modrig_plan_make(tree, names, &options, &plan, &test_error));
 	return plan->requests[0]->count ? plan->requests[0]->goals[0] : NULL;
 }
 
@@ -129,8 +129,8 @@ TEST(events_tell_of_each_step_and_of_tolerated_failures)
 	assert_ok(run(NAMES("left"), 0));
 	ck_assert_str_eq(text_string(&events),
 			 "start:base done:base start:early failed:early? start:left done:left");
-	ck_assert_int_eq(modrig_state("left"), MODRIG_STATE_LIVE);
-	ck_assert_int_eq(modrig_state("early"), MODRIG_STATE_ABSENT);
+	ck_assert_int_eq(modrig_state_of("left"), MODRIG_STATE_LIVE);
+	ck_assert_int_eq(modrig_state_of("early"), MODRIG_STATE_ABSENT);
 }
 
 TEST(the_first_failure_is_the_result)
@@ -216,7 +216,7 @@ TEST(what_is_loaded_is_listed_with_its_holders)
 
 	set_up("");
 	assert_ok(run(NAMES("top"), 0));
-	assert_ok(modrig_loaded("base", &list, &test_error));
+	assert_ok(modrig_loaded_find("base", &list, &test_error));
 	ck_assert_uint_eq(list->count, 1);
 	ck_assert_int_eq(list->items[0]->references, 2);
 	ck_assert_uint_eq(list->items[0]->holders.count, 2);
@@ -233,11 +233,11 @@ TEST(states_come_from_sys_or_else_from_proc)
 	make_directory("kernel/sys/module/old");
 	make_directory("kernel/sys/module/built_in");
 	write_file("kernel/proc/modules", "old 1 0 - Loading 0x0 (P+)\n");
-	ck_assert_int_eq(modrig_state("a"), MODRIG_STATE_COMING);
-	ck_assert_int_eq(modrig_state("b"), MODRIG_STATE_GOING);
-	ck_assert_int_eq(modrig_state("old"), MODRIG_STATE_COMING);
-	ck_assert_int_eq(modrig_state("built_in"), MODRIG_STATE_ABSENT);
-	ck_assert_int_eq(modrig_state("../module/a"), MODRIG_STATE_ABSENT);
+	ck_assert_int_eq(modrig_state_of("a"), MODRIG_STATE_COMING);
+	ck_assert_int_eq(modrig_state_of("b"), MODRIG_STATE_GOING);
+	ck_assert_int_eq(modrig_state_of("old"), MODRIG_STATE_COMING);
+	ck_assert_int_eq(modrig_state_of("built_in"), MODRIG_STATE_ABSENT);
+	ck_assert_int_eq(modrig_state_of("../module/a"), MODRIG_STATE_ABSENT);
 }
 
 TEST(a_renamed_file_that_is_loaded_under_its_true_name_is_no_failure)

@@ -46,7 +46,7 @@ static void act(struct modrig_tree *tree, const char *const *names, unsigned fla
 					       .jobs = jobs };
 	const struct modrig_plan *plan;
 
-	assert_ok(modrig_plan(tree, names, &options, &plan, &test_error));
+	assert_ok(modrig_plan_make(tree, names, &options, &plan, &test_error));
 	assert_ok(modrig_plan_run(tree, plan, &options, &test_error));
 	modrig_free(plan);
 }
@@ -72,7 +72,7 @@ static struct modrig_tree *load_some(int round, bool with_softdeps, const char *
 	names[3] = NULL;
 	act(tree, names, 0, round % 2 ? 4 : 1);
 	for (int i = 0; i < 3; i++)
-		ck_assert_int_eq(modrig_state(names[i]), MODRIG_STATE_LIVE);
+		ck_assert_int_eq(modrig_state_of(names[i]), MODRIG_STATE_LIVE);
 	/* The kernel refused nothing, so each module came once and after all that it needs. */
 	ck_assert_uint_eq(lines_in("kernel/calls"), lines_in("kernel/loaded"));
 	return tree;
@@ -94,7 +94,7 @@ TEST_TIMES(any_module_can_be_removed_with_its_holders, SEEDS)
 	for (int i = 0; i < MODULES; i++) {
 		act(tree, (const char *const[]){ name_of(i), NULL },
 		    MODRIG_REMOVE | MODRIG_REMOVE_HOLDERS, 1);
-		ck_assert_int_eq(modrig_state(name_of(i)), MODRIG_STATE_ABSENT);
+		ck_assert_int_eq(modrig_state_of(name_of(i)), MODRIG_STATE_ABSENT);
 	}
 }
 

@@ -168,9 +168,10 @@ TEST(includes_past_the_limit_fail_every_query)
 	for (unsigned i = 0; i <= LIMIT_INCLUDE_DEPTH; i++)
 		write_file(arena_printf(test_arena, TEST_CONFIG "/%u", i),
 			   arena_printf(test_arena, "include %u\n", i + 1));
-	assert_fails(modrig_rules(tree, MODRIG_RULE_ALIAS, NULL, &rules, &test_error), ELOOP,
+	assert_fails(modrig_rules_find(tree, MODRIG_RULE_ALIAS, NULL, &rules, &test_error), ELOOP,
 		     "deep");
-	assert_fails(modrig_rules(tree, MODRIG_RULE_MASK, "m", &rules, &test_error), ELOOP, "deep");
+	assert_fails(modrig_rules_find(tree, MODRIG_RULE_MASK, "m", &rules, &test_error), ELOOP,
+		     "deep");
 }
 
 TEST(unreadable_configuration_is_reported_and_the_rest_is_used)
@@ -180,7 +181,7 @@ TEST(unreadable_configuration_is_reported_and_the_rest_is_used)
 
 	make_directory(TEST_CONFIG "/directory.conf");
 	ck_assert_int_eq(symlink("loop.conf", TEST_CONFIG "/loop.conf"), 0);
-	assert_ok(modrig_rules(tree, MODRIG_RULE_BLACKLIST, "a-b", &rules, &test_error));
+	assert_ok(modrig_rules_find(tree, MODRIG_RULE_BLACKLIST, "a-b", &rules, &test_error));
 	ck_assert_uint_eq(rules->count, 1);
 	ck_assert_uint_eq(rules->items[0]->origin.line, 2);
 	modrig_free(rules);
