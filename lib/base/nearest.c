@@ -32,6 +32,11 @@ static bool within(const char *a, const char *b, unsigned edits) /* NOLINT(misc-
 	       (same(a[0], b[1]) && same(a[1], b[0]) && within(a + 2, b + 2, edits));
 }
 
+bool is_one_edit_from(const char *name, const char *other)
+{
+	return within(name, other, 1);
+}
+
 const char *nearest_name(const char *name, const struct list *candidates)
 {
 	size_t length = strlen(name);

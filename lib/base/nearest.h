@@ -9,3 +9,6 @@
  * two neighbours is one edit.
  */
 const char *nearest_name(const char *name, const struct list *candidates);
+
+/* By the same measure; equal names count too. */
+bool is_one_edit_from(const char *name, const char *other);

@@ -37,21 +37,28 @@ struct list lint_resolve(struct linter *linter, const char *name, unsigned flags
 	return modules;
 }
 
+/* Hardening lists name real modules that a kernel lacks: cramfs is not romfs, nor ipx ips. */
+static bool is_likely_slip(const char *name, const char *meant)
+{
+	return meant && strlen(name) > strlen("ipx") && is_one_edit_from(name, meant);
+}
+
 void lint_unknown_module(struct linter *linter, struct modrig_origin origin, const char *name,
 			 bool is_harmless)
 {
-	enum modrig_level level = is_harmless ? MODRIG_LEVEL_WARNING : MODRIG_LEVEL_ERROR;
 	/* Each search goes through every name, so a file of nothing but unknown ones gets a few. */
 	const char *meant =
 		linter->searches++ < LIMIT_SUGGESTIONS ? nearest_name(name, &linter->names) : NULL;
+	enum modrig_level level = !is_harmless                  ? MODRIG_LEVEL_ERROR
+				  : is_likely_slip(name, meant) ? MODRIG_LEVEL_WARNING
+								: MODRIG_LEVEL_NOTE;
 
 	if (meant)
 		lint_report(linter, level, "unknown-module", origin, name, NULL,
 			    "module '%s' is unknown; did you mean '%s'?", name, meant);
 	else
-		lint_report(linter, is_harmless ? MODRIG_LEVEL_NOTE : level, "unknown-module",
-			    origin, name, NULL, "module '%s' is unknown to kernel %s", name,
-			    linter->tree->release);
+		lint_report(linter, level, "unknown-module", origin, name, NULL,
+			    "module '%s' is unknown to kernel %s", name, linter->tree->release);
 }
 
 void lint_conflict(struct linter *linter, const char *module, const char *lost,

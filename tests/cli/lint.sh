@@ -37,6 +37,10 @@ finds error "module 'dumy' is unknown; did you mean 'dummy'?" 'options dumy flag
 finds error "module 'nothing' is unknown to kernel $release" 'alias x nothing'
 finds error "module 'helpr' is unknown; did you mean 'helper'?" 'softdep vfat post: helpr'
 finds warning "module 'vfta' is unknown; did you mean 'vfat'?" 'blacklist vfta'
+configure 'blacklist hopper' 'install fat /bin/true'
+lint_says 0 "" "a blocked name that only resembles a module's is no slip" --strict
+run modrig lint --root "$root" -v
+contains "$out" "note: module 'hopper' is unknown; did you mean 'helper'?" "  though -v shows the likeness"
 finds error "parameter 'numdumies' of dummy is unknown; did you mean 'numdummies'?" \
 	'options net numdumies=1' 'alias net dummy'
 finds error "parameter 'flag' of dummy (bool) cannot be '2': it takes y, n, 1, 0, on or off" \
