@@ -132,6 +132,11 @@ static int take_option(struct arguments *arguments, int option)
 		depmod->print = print_text;
 		break;
 	case 'o':
+		/* An unset shell variable must not send another tree's indexes to "/". */
+		if (!*optarg) {
+			cli_message(CLI_ERROR, "the name of the output directory is empty");
+			return EXIT_FAILURE;
+		}
 		arguments->outdir = optarg;
 		break;
 	case 'P':

@@ -155,4 +155,5 @@ sleep 0.05
 echo kernel/c.ko >"$modules/modules.builtin"
 quick_does rebuild "a new list of built-ins"
 
+refuses 'output directory is empty' "an empty -o does not mean /" depmod -n -b "$root" -o '' "$release"
 done_testing
