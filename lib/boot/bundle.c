@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "base/str.h"
 #include "format/name.h"
+#include "sys/path.h"
 
 void bundle_add_file(struct bundle *bundle, const char *kind, const char *source, const char *path)
 {
@@ -13,6 +14,14 @@ void bundle_add_file(struct bundle *bundle, const char *kind, const char *source
 
 	if (file && list_add(&bundle->arena, &bundle->files, file))
 		*file = (struct modrig_bundle_file){ .kind = kind, .source = source, .path = path };
+}
+
+void bundle_warn_of_rival(const struct bundle *bundle, const char *rival, const char *path)
+{
+	report_warning(&bundle->tree->reporter, "rival-file", NO_ORIGIN,
+		       "%s was already there and may be taken in place of the bundle's %s; "
+		       "remove it if it is out of date",
+		       rival, path);
 }
 
 bool bundle_path_climbs(const char *path)
@@ -102,6 +111,8 @@ int modrig_bundle(struct modrig_tree *tree, const char *const *names,
 	/* An unset shell variable must not come to mean "/". */
 	if (status == 0 && output && !*output)
 		status = fail(err, EINVAL, "the name of the output directory is empty");
+	if (status == 0 && output)
+		status = path_absolute(&bundle.arena, output, &bundle.output_root, err);
 	if (status == 0)
 		status = choose_files(&bundle, names);
 	if (status == 0 && output)

@@ -12,12 +12,13 @@ struct bundle {
 	struct arena arena;
 	struct modrig_error *err;
 
-	const char *directory; /* Of the modules, inside the bundle. */
-	struct list modules;   /* Of struct modrig_module, built-ins too. */
-	struct table members;  /* The names of those, and of the modules in the output already. */
-	struct list files;     /* Of struct modrig_bundle_file. */
-	struct table paths;    /* Inside the bundle, of those files. */
-	struct list rules;     /* Of struct modrig_rule. */
+	const char *directory;   /* Of the modules, inside the bundle. */
+	const char *output_root; /* Absolute, or NULL if nothing is to be written. */
+	struct list modules;     /* Of struct modrig_module, built-ins too. */
+	struct table members;    /* The names of those, and of the modules in the output already. */
+	struct list files;       /* Of struct modrig_bundle_file. */
+	struct table paths;      /* Inside the bundle, of those files. */
+	struct list rules;       /* Of struct modrig_rule. */
 };
 
 /* Fills @bundle's modules and members. */
@@ -39,6 +40,9 @@ int bundle_write(struct bundle *bundle);
 
 /* Borrows the strings; either may be NULL, as from a failed allocation. */
 void bundle_add_file(struct bundle *bundle, const char *kind, const char *source, const char *path);
+
+/* The file @rival is left alone, as the user may have put it there. */
+void bundle_warn_of_rival(const struct bundle *bundle, const char *rival, const char *path);
 
 /* Where below the bundle's module directory the module at @path goes, with the ending @suffix. */
 const char *bundle_module_path(struct bundle *bundle, const char *path, const char *suffix);

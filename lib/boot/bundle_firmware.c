@@ -1,6 +1,7 @@
 /* Which firmware goes into a bundle: for each name, the file that the kernel would take. */
 #include <fnmatch.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/bytes.h"
 #include "base/limits.h"
@@ -12,6 +13,7 @@
 #include "tree/info.h"
 
 #define FIRMWARE_DIRECTORY "/lib/firmware"
+#define PLACE_COUNT 4
 
 /* The kernel tries every place with one of these before it goes on to the next. */
 static const char suffixes[][5] = { "", ".zst", ".xz" };
@@ -19,7 +21,8 @@ static const char suffixes[][5] = { "", ".zst", ".xz" };
 struct hunt {
 	struct bundle *bundle;
 	struct arena scratch;
-	struct table found; /* Names as a driver asks for them. */
+	const char *const *places; /* PLACE_COUNT of them. */
+	struct table found;        /* Names as a driver asks for them. */
 };
 
 static void add_matches(struct hunt *hunt, const char *directory, const char *pattern,
@@ -38,7 +41,10 @@ static void add_matches(struct hunt *hunt, const char *directory, const char *pa
 	if (!real || directory_list(real, arena, &names, NULL) < 0)
 		return;
 	LIST_EACH(const char *, name, &names) {
-		if (fnmatch(pattern, name, FNM_PERIOD) == 0 && paths->count < LIMIT_DIRECTORIES)
+		/* To the kernel, brackets are just part of a name. */
+		bool matches = str_equal(pattern, name) || fnmatch(pattern, name, FNM_PERIOD) == 0;
+
+		if (matches && paths->count < LIMIT_DIRECTORIES)
 			list_add(arena, paths, arena_join(arena, directory, "/", name));
 	}
 }
@@ -60,8 +66,26 @@ static struct list expand(struct hunt *hunt, const char *place, char *pattern)
 	return paths;
 }
 
-static void look_in(struct hunt *hunt, const char *place, const char *name, const char *suffix)
+/* Looks in the output for what the kernel would try before @path, which is its try @attempt. */
+static void check_output(struct hunt *hunt, size_t attempt, const char *asked, const char *path)
 {
+	struct bundle *bundle = hunt->bundle;
+	struct arena *scratch = &hunt->scratch;
+
+	for (size_t i = 0; bundle->output_root && i < attempt; i++) {
+		const char *rival = arena_join(scratch, hunt->places[i % PLACE_COUNT], asked,
+					       suffixes[i / PLACE_COUNT]);
+		const char *real = path_in_root(scratch, bundle->output_root, rival);
+
+		if (real && access(real, F_OK) == 0)
+			bundle_warn_of_rival(bundle, real, path);
+	}
+}
+
+static void look_in(struct hunt *hunt, size_t attempt, const char *name)
+{
+	const char *place = hunt->places[attempt % PLACE_COUNT];
+	const char *suffix = suffixes[attempt / PLACE_COUNT];
 	struct bundle *bundle = hunt->bundle;
 	struct arena *scratch = &hunt->scratch;
 	char *pattern = arena_join(scratch, name, suffix);
@@ -79,9 +103,11 @@ static void look_in(struct hunt *hunt, const char *place, const char *name, cons
 		const char *kept = arena_strdup(&bundle->arena, path);
 
 		if (asked && kept && table_add(scratch, &hunt->found, asked) &&
-		    table_add(&bundle->arena, &bundle->paths, kept))
+		    table_add(&bundle->arena, &bundle->paths, kept)) {
 			bundle_add_file(bundle, "firmware", arena_strdup(&bundle->arena, real),
 					kept);
+			check_output(hunt, attempt, asked, kept);
+		}
 	}
 }
 
@@ -99,17 +125,16 @@ static int add_firmware(struct bundle *bundle, const char *module, const char *n
 		return 0;
 	}
 
-	const char *places[] = {
+	const char *places[PLACE_COUNT] = {
 		arena_join(&hunt.scratch, FIRMWARE_DIRECTORY "/updates/", tree->release),
 		FIRMWARE_DIRECTORY "/updates",
 		arena_join(&hunt.scratch, FIRMWARE_DIRECTORY "/", tree->release),
 		FIRMWARE_DIRECTORY,
 	};
 
-	for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-		for (size_t j = 0; j < COUNT_OF(places); j++)
-			look_in(&hunt, places[j], name, suffixes[i]);
-	}
+	hunt.places = places;
+	for (size_t attempt = 0; attempt < COUNT_OF(suffixes) * PLACE_COUNT; attempt++)
+		look_in(&hunt, attempt, name);
 
 	int status = arena_check(&hunt.scratch, bundle->err);
 

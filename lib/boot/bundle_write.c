@@ -23,9 +23,20 @@ struct writer {
 	char *buffer; /* Of COPY_BYTES. */
 };
 
-static int output_root(struct bundle *bundle, const char **out)
+/* Another form of the same file is no rival, since storing the module removes it. */
+static void check_present(struct bundle *bundle, const char *directory, const char *path)
 {
-	return path_absolute(&bundle->arena, bundle->options.output, out, bundle->err);
+	struct arena *arena = &bundle->arena;
+	const char *name = name_of_module(arena, path);
+	const struct modrig_module *chosen = name ? table_get(&bundle->members, name) : NULL;
+	const char *own = chosen && chosen->path
+				  ? bundle_module_path(bundle, chosen->path, name_suffix(path))
+				  : NULL;
+	const char *rival =
+		own && !str_equal(own, path) ? arena_join(arena, directory, "/", path) : NULL;
+
+	if (rival)
+		bundle_warn_of_rival(bundle, rival, name);
 }
 
 int bundle_survey_output(struct bundle *bundle)
@@ -34,18 +45,20 @@ int bundle_survey_output(struct bundle *bundle)
 	struct list present = { 0 };
 	struct stat source;
 	struct stat target;
-	const char *root;
-	int status = output_root(bundle, &root);
-	const char *directory = status == 0 ? path_in_root(arena, root, bundle->directory) : NULL;
+	const char *directory = path_in_root(arena, bundle->output_root, bundle->directory);
 
 	if (!directory || stat(directory, &target) < 0)
-		return status;
+		return 0;
 	if (stat(bundle->tree->directory, &source) == 0 && source.st_dev == target.st_dev &&
 	    source.st_ino == target.st_ino)
 		return fail(bundle->err, EINVAL, "the bundle would overwrite its source, %s",
 			    bundle->tree->directory);
-	status = walk_modules(directory, NULL, &bundle->tree->reporter, arena, &present,
-			      bundle->err);
+
+	int status = walk_modules(directory, NULL, &bundle->tree->reporter, arena, &present,
+				  bundle->err);
+
+	LIST_EACH(const char *, path, &present)
+		check_present(bundle, directory, path);
 	LIST_EACH(const char *, path, &present)
 		table_put(arena, &bundle->members, name_of_module(arena, path), path);
 	return status;
@@ -217,8 +230,9 @@ static int write_indexes(const struct writer *writer)
 int bundle_write(struct bundle *bundle)
 {
 	struct writer writer = { .bundle = bundle,
+				 .root = bundle->output_root,
 				 .buffer = arena_bytes(&bundle->arena, COPY_BYTES) };
-	int status = writer.buffer ? output_root(bundle, &writer.root) : fail_memory(bundle->err);
+	int status = writer.buffer ? 0 : fail_memory(bundle->err);
 
 	LIST_EACH(const struct modrig_bundle_file *, file, &bundle->files) {
 		if (status == 0)

@@ -95,6 +95,24 @@ is "$err" "modrig: WARNING: card may need the firmware gone.bin, which is not in
 	"missing firmware is a warning"
 holds card "the devices' drivers are in"
 
+mkdir -p out/lib/firmware/updates/many out/lib/firmware/card
+touch out/lib/firmware/updates/many/1.fw out/lib/firmware/card/b.bin out/lib/firmware/card/a.bin
+echo extra/card.ko | make_modules "$out_modules"
+succeeds "an output that holds other copies" bundle -o out card
+is "$(sed -n 's|.*/out/lib/\(.*\) was already there.*|\1|p' "$err_file" | xargs)" \
+	"firmware/card/b.bin firmware/updates/many/1.fw modules/$release/extra/card.ko" \
+	"each that could hide a bundled file is named"
+holds 'card card' "and kept"
+succeeds "a fresh output" bundle -o out card
+run bundle -o out card
+lacks "$err" 'already there' "a bundle's own files are not"
+rm -r out
+
+echo 'kernel/odd.ko firmware=odd[1].bin' | make_tree
+echo odd >"$firmware/odd[1].bin"
+succeeds "brackets in a firmware name" bundle --list odd
+contains "$out" "$firmware/odd[1].bin" "also stand for themselves"
+
 echo secret >"$root/etc/secret"
 mkdir outside out
 echo secret >outside/secret
