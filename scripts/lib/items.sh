@@ -196,5 +196,5 @@ fetch_debian_root() {
 	quietly mmdebstrap --mode=root --variant=apt --dpkgopt=force-unsafe-io \
 		--include="kmod udev systemd busybox zstd initramfs-tools dracut-core dkms" \
 		--include="linux-headers-${image#linux-image-}" \
-		bookworm "$item/root" "$archive/sources.list"
+		bookworm "$item/root" "${archive:?}/sources.list"
 }

@@ -57,7 +57,7 @@ printf 'options a x=%070000d\noptions a y=1\n' 0 >"$conf/test.conf"
 run probe -D a
 contains "$err" 'test.conf:1: ignoring a line longer than' 'a line of 70,000 bytes is skipped'
 contains "$out" 'a.ko y=1' 'and the next one counts'
-configure
+configure "# Nothing."
 refuses 'a name of 100,000 bytes' 'not found' modprobe -d "$root" -C "$conf" "$(printf '%0100000d' 0)"
 
 for level in $(seq 20); do
