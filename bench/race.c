@@ -54,6 +54,7 @@ static void read_side(const char *path, struct side *side)
 	if (file_read(path, &arena, &words, &size, &problem) < 0)
 		errx(1, "%s", problem.message);
 	list_add(&arena, &side->environment, "PATH=/usr/bin:/bin");
+	list_add(&arena, &side->environment, "LC_CTYPE=C");
 	for (const char *word = words; word < words + size; word += strlen(word) + 1) {
 		if (side->command.count || !strchr(word, '='))
 			list_add(&arena, &side->command, word);

@@ -1,9 +1,9 @@
 #include "sys/file.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/limits.h"
@@ -101,33 +101,52 @@ int file_write_all(int fd, const char *name, const void *data, size_t size,
 	return 0;
 }
 
+const char *directory_next(struct directory_stream *stream, uint8_t *type)
+{
+	/* The kernel's struct linux_dirent64, which is the same on every architecture. */
+	enum {
+		LENGTH_AT = 16,
+		TYPE_AT = 18,
+		NAME_AT = 19
+	};
+
+	for (;;) {
+		if (stream->at == stream->size) {
+			long got = syscall(SYS_getdents64, stream->fd, stream->buffer,
+					   sizeof(stream->buffer));
+
+			/* ENOENT says that the directory has been removed. */
+			stream->error = got < 0 && errno != ENOENT ? errno : 0;
+			if (got <= 0)
+				return NULL;
+			stream->at = 0;
+			stream->size = (size_t)got;
+		}
+
+		const uint8_t *entry = stream->buffer + stream->at;
+		const char *name = (const char *)entry + NAME_AT;
+
+		stream->at += load_u16(entry + LENGTH_AT, HOST_BIG_ENDIAN);
+		*type = entry[TYPE_AT];
+		if (!str_equal(name, ".") && !str_equal(name, ".."))
+			return name;
+	}
+}
+
 int directory_read(int fd, const char *name, struct arena *arena, struct list *names,
 		   struct modrig_error *err)
 {
-	DIR *directory = fdopendir(fd);
-	int status = 0;
+	struct directory_stream stream = { .fd = fd };
+	const char *found;
+	uint8_t type;
 
-	if (!directory) {
-		status = fail_errno(err, name);
-		close(fd);
-		return status;
-	}
-	while (status == 0) {
-		errno = 0;
-
-		const struct dirent *entry = readdir(directory);
-
-		if (!entry) {
-			status = errno ? fail_errno(err, name) : 0;
-			break;
-		}
-		if (str_equal(entry->d_name, ".") || str_equal(entry->d_name, ".."))
-			continue;
-		if (!list_add(arena, names, arena_strdup(arena, entry->d_name)))
-			status = fail_memory(err);
-	}
-	closedir(directory);
-	return status;
+	while ((found = directory_next(&stream, &type)) &&
+	       list_add(arena, names, arena_strdup(arena, found)))
+		continue;
+	close(fd);
+	if (found)
+		return fail_memory(err);
+	return stream.error ? fail_system(err, stream.error, name) : 0;
 }
 
 int directory_list(const char *path, struct arena *arena, struct list *names,

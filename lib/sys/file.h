@@ -24,6 +24,17 @@ int file_read(const char *path, struct arena *arena, char **out, size_t *size,
 int file_write_all(int fd, const char *name, const void *data, size_t size,
 		   struct modrig_error *err);
 
+/* Reads a directory without readdir(), whose set-up costs as much as a small directory itself. */
+struct directory_stream {
+	int fd; /* Borrowed. Zero the rest. */
+	int error;
+	size_t at, size;
+	_Alignas(uint64_t) uint8_t buffer[4096];
+};
+
+/* The next name but for "." and "..", and its DT_ type; NULL at the end, or with @error set. */
+const char *directory_next(struct directory_stream *stream, uint8_t *type);
+
 /* Adds the names in the directory @fd, but for "." and "..", in its own order. Closes @fd. */
 int directory_read(int fd, const char *name, struct arena *arena, struct list *names,
 		   struct modrig_error *err);

@@ -40,8 +40,7 @@ struct walker {
 
 static bool is_skipped(const struct walk *walk, const char *name)
 {
-	return str_equal(name, ".") || str_equal(name, "..") || str_equal(name, "build") ||
-	       str_equal(name, "source") ||
+	return str_equal(name, "build") || str_equal(name, "source") ||
 	       (walk->excluded_names && list_has_string(walk->excluded_names, name));
 }
 
@@ -82,17 +81,16 @@ static int follow(const struct walker *walker, const struct folder *folder, cons
 	return fstatat(walker->fd, path, about, 0) < 0 ? errno : 0;
 }
 
-static int take_entry(const struct walker *walker, struct folder *folder, int fd,
-		      const struct dirent *found, struct arena *arena)
+static int take_entry(const struct walker *walker, struct folder *folder, int fd, const char *name,
+		      uint8_t type, struct arena *arena)
 {
 	const struct walk *walk = walker->walk;
-	const char *name = found->d_name;
-	struct stat about = { .st_mode = (mode_t)DTTOIF(found->d_type) };
+	struct stat about = { .st_mode = (mode_t)DTTOIF(type) };
 	int error = 0;
 
-	if (found->d_type == DT_LNK || found->d_type == DT_UNKNOWN)
+	if (type == DT_LNK || type == DT_UNKNOWN)
 		error = follow(walker, folder, name, arena, &about);
-	else if (found->d_type == DT_REG && walk->inspect && fstatat(fd, name, &about, 0) < 0)
+	else if (type == DT_REG && walk->inspect && fstatat(fd, name, &about, 0) < 0)
 		error = errno;
 	if (error)
 		return error;
@@ -106,28 +104,28 @@ static int take_entry(const struct walker *walker, struct folder *folder, int fd
 	return 0;
 }
 
-static int read_entries(const struct walker *walker, struct folder *folder, DIR *stream,
+static int read_entries(const struct walker *walker, struct folder *folder, int fd,
 			struct arena *arena)
 {
-	const struct dirent *found;
+	struct directory_stream stream = { .fd = fd };
 	struct stat about;
+	uint8_t type;
 
-	if (fstat(dirfd(stream), &about) < 0)
+	if (fstat(fd, &about) < 0)
 		return errno;
 	folder->device = about.st_dev;
 	folder->inode = about.st_ino;
 	if (is_own_ancestor(folder))
 		return 0;
-	for (errno = 0; (found = readdir(stream)); errno = 0) {
-		int error = is_skipped(walker->walk, found->d_name)
+	for (const char *name; (name = directory_next(&stream, &type));) {
+		int error = is_skipped(walker->walk, name)
 				    ? 0
-				    : take_entry(walker, folder, dirfd(stream), found, arena);
+				    : take_entry(walker, folder, fd, name, type, arena);
 
 		if (error)
-			add_entry(arena, folder,
-				  (struct entry){ .name = found->d_name, .error = error });
+			add_entry(arena, folder, (struct entry){ .name = name, .error = error });
 	}
-	return errno;
+	return stream.error;
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -143,12 +141,9 @@ static void read_folder(void *data, size_t index, unsigned thread)
 	struct arena *arena = &walker->thread_arenas[thread];
 	const char *path = walk_locate(walker->walk, arena, folder->parent ? folder->path : ".");
 	int fd = path ? openat(walker->fd, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-	DIR *stream = fd < 0 ? NULL : fdopendir(fd);
-	int error = stream ? read_entries(walker, folder, stream, arena) : errno;
+	int error = fd >= 0 ? read_entries(walker, folder, fd, arena) : errno;
 
-	if (stream)
-		closedir(stream);
-	else if (fd >= 0)
+	if (fd >= 0)
 		close(fd);
 	if (error)
 		add_entry(arena, folder, (struct entry){ .name = "", .error = error });

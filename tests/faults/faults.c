@@ -7,7 +7,6 @@
  *
  * The status is FAULT_LEAK if memory is still allocated at the end. This needs glibc.
  */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -154,7 +153,9 @@ FAILING(ssize_t, pread, (int fd, void *to, size_t size, off_t at), (fd, to, size
 	transfer_fails(&size, EIO), -1)
 FAILING(ssize_t, write, (int fd, const void *from, size_t size), (fd, from, size),
 	transfer_fails(&size, ENOSPC), -1)
-FAILING(struct dirent *, readdir, (DIR * directory), (directory), fails(EIO), NULL)
+/* Only for getdents64. */
+FAILING(long, syscall, (long number, long fd, void *to, size_t size), (number, fd, to, size),
+	fails(EIO), -1)
 FAILING(int, fsync, (int fd), (fd), fails(EIO), -1)
 FAILING(int, fdatasync, (int fd), (fd), fails(EIO), -1)
 FAILING(int, rename, (const char *from, const char *to), (from, to), fails(EIO), -1)
