@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #include "base/limits.h"
 
@@ -16,6 +17,7 @@ struct loop {
 	void *data;
 	atomic_size_t next_index;
 	atomic_uint next_worker;
+	pthread_mutex_t starting; /* Held while a helper's set of CPUs is not its own. */
 };
 
 unsigned pool_cpus(void)
@@ -41,9 +43,51 @@ static void *work_through(void *argument)
 	return NULL;
 }
 
+static void *help(void *argument)
+{
+	struct loop *loop = argument;
+
+	pthread_mutex_lock(&loop->starting);
+	pthread_mutex_unlock(&loop->starting);
+	return work_through(loop);
+}
+
+/*
+ * A new thread often waits behind its creator for a tick, even while another CPU is idle, and
+ * that is as long as many of our loops. Barring it from this CPU for a moment moves it at once.
+ */
+static void send_elsewhere(pthread_t helper)
+{
+	int here = sched_getcpu();
+	cpu_set_t allowed;
+
+	if (here < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) < 0)
+		return;
+
+	cpu_set_t others = allowed;
+
+	CPU_CLR((size_t)here, &others);
+	if (pthread_setaffinity_np(helper, sizeof(others), &others) == 0)
+		pthread_setaffinity_np(helper, sizeof(allowed), &allowed);
+}
+
+static bool start_helper(struct loop *loop, const pthread_attr_t *attributes, pthread_t *out)
+{
+	pthread_mutex_lock(&loop->starting);
+
+	bool started = pthread_create(out, attributes, help, loop) == 0;
+
+	if (started)
+		send_elsewhere(*out);
+	pthread_mutex_unlock(&loop->starting);
+	return started;
+}
+
 void pool_run(size_t count, unsigned threads, pool_fn work, void *data)
 {
-	struct loop loop = { .count = count, .work = work, .data = data };
+	struct loop loop = {
+		.count = count, .work = work, .data = data, .starting = PTHREAD_MUTEX_INITIALIZER
+	};
 	pthread_t helpers[LIMIT_THREADS - 1];
 	pthread_attr_t attributes;
 	unsigned started = 0;
@@ -54,8 +98,7 @@ void pool_run(size_t count, unsigned threads, pool_fn work, void *data)
 		threads = LIMIT_THREADS;
 	if (threads > 1 && pthread_attr_init(&attributes) == 0) {
 		pthread_attr_setstacksize(&attributes, STACK_BYTES);
-		while (started + 1 < threads &&
-		       pthread_create(&helpers[started], &attributes, work_through, &loop) == 0)
+		while (started + 1 < threads && start_helper(&loop, &attributes, &helpers[started]))
 			started++;
 		pthread_attr_destroy(&attributes);
 	}
