@@ -1,3 +1,4 @@
+#include "base/findings.h"
 #include "base/limits.h"
 #include "base/pool.h"
 #include "depgen/indexes.h"
@@ -29,7 +30,7 @@ static const struct {
 /* Findings wait here, so that they reach the caller in one order and on its own thread. */
 struct outcome {
 	struct arena arena;
-	struct list findings;
+	struct findings findings;
 	int status;
 	struct modrig_error error;
 };
@@ -56,18 +57,6 @@ int depgen_index_files(struct depgen *run, const char *directory, struct replace
 	return 0;
 }
 
-static void keep_finding(void *data, const struct modrig_finding *finding)
-{
-	struct outcome *outcome = data;
-	struct modrig_finding *copy = arena_new(&outcome->arena, struct modrig_finding);
-
-	if (!list_add(&outcome->arena, &outcome->findings, copy))
-		return;
-	*copy = *finding;
-	copy->module = arena_strdup(&outcome->arena, finding->module);
-	copy->message = arena_strdup(&outcome->arena, finding->message);
-}
-
 static void emit_one(void *data, size_t index, unsigned thread)
 {
 	struct emission *job = data;
@@ -75,7 +64,10 @@ static void emit_one(void *data, size_t index, unsigned thread)
 	struct outcome *outcome = &job->outcomes[index];
 	struct draft draft = { .run = job->run,
 			       .name = outputs[index].name,
-			       .reporter = { keep_finding, outcome } };
+			       .reporter = { findings_keep, &outcome->findings } };
+
+	outcome->findings.arena = &outcome->arena;
+
 	struct text *contents = &draft.contents;
 	int status = outputs[index].draft(&draft);
 
@@ -118,8 +110,8 @@ int depgen_emit(struct depgen *run, struct replacement *set, struct modrig_error
 	for (size_t i = 0; i < COUNT_OF(outputs); i++) {
 		struct outcome *outcome = &job.outcomes[i];
 
-		for (size_t k = 0; k < outcome->findings.count && !outcome->arena.failed; k++) {
-			const struct modrig_finding *finding = outcome->findings.items[k];
+		for (size_t k = 0; k < outcome->findings.all.count && !outcome->arena.failed; k++) {
+			const struct modrig_finding *finding = outcome->findings.all.items[k];
 
 			report(&run->tree->reporter, *finding, "%s", finding->message);
 		}
