@@ -22,6 +22,20 @@ make_tree <<-'END'
 END
 MODRIG_CACHE_DIR=$seeds/cache must depmod -b "$root" "$release"
 must cp "$modules"/*.ko* "$seeds/elf"
+# The generator writes no __param section, so a compiler does, with both kinds of relocation.
+cat >parameters.c <<-'END'
+	#define IN(name) __attribute__((used, section(name)))
+	extern char param_ops_int, own_ops;
+	struct kernel_param { const char *name; void *owner, *ops; short mode; void *value; };
+	IN(".gnu.linkonce.this_module") char __this_module[64];
+	IN(".modinfo") static const char info[] = "name=m\0parmtype=n:int\0parmtype=b:bool";
+	static const char __param_str_n[] = "prefix.n", __param_str_b[] = "b";
+	IN("__param") static struct kernel_param __param_n = { __param_str_n, 0, &param_ops_int, 0644 };
+	IN("__param") static struct kernel_param __param_b = { __param_str_b, 0, &own_ops };
+END
+for machine in x86_64 i386; do
+	must clang -target "$machine-linux" -c -o "$seeds/elf/parameters-$machine.ko" parameters.c
+done
 must cp "$modules"/*.bin "$seeds/trie"
 for name in dep alias symbols builtin builtin.modinfo; do
 	must cp "$modules/modules.$name" "$seeds/text_index"
