@@ -76,6 +76,14 @@ replace_kmod() {
 	our_libkmod=$(dpkg-deb -c "$packages"/modrig-kmod_*.deb | grep ^- | grep -o 'libkmod\.so\.2\..*')
 }
 
+purge_kmod() {
+	# shellcheck disable=SC2016 # sed's last line
+	logged "the list of modules is edited" inside sed -i '$a loop' /etc/modules
+	logged "what is left of kmod is purged" inside apt-get purge -y kmod
+	run inside tail -n 1 /etc/modules-load.d/modules.conf
+	is "$out" loop "and systemd still finds the list"
+}
+
 restore_kmod() {
 	logged "kmod installs again" inside sh -c 'apt-get install -y /mnt/kmod_*.deb /mnt/libkmod2_*.deb'
 	run inside dpkg --verify kmod libkmod2
@@ -145,5 +153,6 @@ install_with_dkms
 make_disk
 boot_image "/boot/initrd.img-$release"
 boot_image /srv/dracut-modrig
+purge_kmod
 restore_kmod
 done_testing
