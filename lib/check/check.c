@@ -7,7 +7,6 @@
 #include "base/pool.h"
 #include "base/str.h"
 #include "check/parameters.h"
-#include "sys/kernel.h"
 
 /* Keeps findings, each with the file that it is about. */
 struct record {
@@ -189,14 +188,6 @@ static int run(struct check *check, const char *const *names, struct record *rec
 	return status < 0 ? status : arena_check(check->target.arena, err);
 }
 
-static bool is_running(const struct modrig_tree *tree)
-{
-	struct utsname identity;
-
-	return !tree->root && kernel_identity(&identity) == 0 &&
-	       str_equal(identity.release, tree->release);
-}
-
 int modrig_check(struct modrig_tree *tree, const char *const *names,
 		 const struct modrig_check_options *options, const struct modrig_verdict **out,
 		 struct modrig_error *err)
@@ -207,7 +198,7 @@ int modrig_check(struct modrig_tree *tree, const char *const *names,
 	struct reporter reporter = { record_finding, &record };
 	struct check check = { .inquiry = { tree, &reporter, &scratch, NULL, MODRIG_LEVEL_ERROR,
 					    0 },
-			       .target = target_begin(tree, &scratch, is_running(tree)) };
+			       .target = target_begin(tree, &scratch, is_running_kernel(tree)) };
 	struct list unverified = { 0 };
 	int status = options_copy(&check.options, sizeof(check.options), options, err);
 

@@ -7,6 +7,8 @@
 #include "tree/image.h"
 #include "tree/tree.h"
 
+#define FORCE_FLAGS (MODRIG_FORCE_VERMAGIC | MODRIG_FORCE_MODVERSIONS)
+
 struct load_attempt {
 	const struct modrig_step *step;
 	struct modrig_image *image; /* Open, but perhaps not decoded. */

@@ -152,23 +152,17 @@ static void explain_use(struct inquiry *inquiry, const struct modrig_loaded *mod
 
 static void explain(struct inquiry *inquiry, int code)
 {
-	char *text = inquiry_read(inquiry, "/proc/modules");
-	const struct modrig_loaded *module = NULL;
 	struct list loaded = { 0 };
 
 	if (code == EPERM && judge_privilege(inquiry))
 		return;
 	if ((code == EPERM || code == ENOSYS) && judge_module_support(inquiry))
 		return;
-	if (!text)
+	if (running_modules(inquiry->module, inquiry->arena, &loaded, NULL) < 0 || !loaded.count)
 		return;
-	running_parse_modules(text, inquiry->arena, &loaded);
-	LIST_EACH(const struct modrig_loaded *, candidate, &loaded) {
-		if (str_equal(candidate->name, inquiry->module))
-			module = candidate;
-	}
-	if (!module)
-		return;
+
+	const struct modrig_loaded *module = loaded.items[0];
+
 	if (module->references == REFERENCES_UNKNOWN)
 		tell(inquiry, "no-unloading", "only a reboot removes a module",
 		     "this kernel was built without CONFIG_MODULE_UNLOAD");

@@ -8,7 +8,6 @@
 #include "tree/walk.h"
 
 #define MOST_LINES_SHOWN 10U
-#define FORCED (MODRIG_FORCE_VERMAGIC | MODRIG_FORCE_MODVERSIONS)
 
 struct refusal {
 	struct trial trial;
@@ -74,15 +73,6 @@ static void understand(struct refusal *refusal, const char *line)
 	}
 }
 
-static bool logged(const struct refusal *refusal, const char *part)
-{
-	LIST_EACH(const char *, line, &refusal->log) {
-		if (strstr(line, part))
-			return true;
-	}
-	return false;
-}
-
 /* @demand is why the kernel wants a signature, if it is known to. */
 static bool explain_signature(struct refusal *refusal, const char *demand)
 {
@@ -96,10 +86,11 @@ static bool explain_signature(struct refusal *refusal, const char *demand)
 		tell(inquiry, "bad-signature", "install it again", "%s", damage.message);
 	else if (attempt->code == EBADMSG || (!demand && !is_rejected))
 		return false;
-	else if (signer && attempt->flags & FORCED)
+	else if (signer && attempt->flags & FORCE_FLAGS)
 		tell(inquiry, "unsigned", "do not force it", "forcing makes %s count as unsigned",
 		     inquiry->module);
-	else if (!signer || (demand && (!is_rejected || logged(refusal, " is rejected"))))
+	else if (!signer ||
+		 (demand && (!is_rejected || kernel_log_has(&refusal->log, " is rejected"))))
 		tell_untrusted(inquiry, signer, demand ? demand : "the kernel may require that");
 	else if (attempt->log >= 0)
 		tell_bad_signature(inquiry, signer);
@@ -114,11 +105,11 @@ static bool explain_forbidden(struct refusal *refusal)
 {
 	struct inquiry *inquiry = refusal->trial.inquiry;
 
-	if (logged(refusal, "unsigned module loading is restricted"))
+	if (kernel_log_has(&refusal->log, "unsigned module loading is restricted"))
 		return explain_signature(refusal, BY_LOCKDOWN);
 	if (judge_blacklist(inquiry))
 		return true;
-	if (logged(refusal, "module parameters is restricted")) {
+	if (kernel_log_has(&refusal->log, "module parameters is restricted")) {
 		tell(inquiry, "lockdown", "leave out parameters such as io and irq",
 		     BY_LOCKDOWN ", and takes no parameter that sets hardware addresses");
 		return true;
@@ -157,7 +148,7 @@ static bool explain_format(struct refusal *refusal)
 	target_add_running(target);
 	if (judge_exports(trial))
 		return true;
-	if (!(trial->flags & FORCED) && trial->subject->vermagic)
+	if (!(trial->flags & FORCE_FLAGS) && trial->subject->vermagic)
 		return false;
 	tell(trial->inquiry, "forced", NULL,
 	     "only a kernel with CONFIG_MODULE_FORCE_LOAD loads a module without checking its "
@@ -192,7 +183,7 @@ static bool explain_code(struct refusal *refusal)
 	case EKEYREJECTED:
 	case ENOKEY:
 	case EBADMSG:
-		return explain_signature(refusal, logged(refusal, " is rejected")
+		return explain_signature(refusal, kernel_log_has(&refusal->log, " is rejected")
 							  ? BY_ENFORCEMENT
 							  : signature_demand(inquiry));
 	case ENOEXEC:

@@ -3,7 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/str.h"
 #include "base/text.h"
+#include "sys/kernel.h"
 #include "sys/running.h"
 
 #define MOST_LISTED 12
@@ -29,6 +31,14 @@ char *inquiry_read(struct inquiry *inquiry, const char *path)
 	char *text;
 
 	return running_read(path, inquiry->arena, &text, NULL) == 0 ? text : NULL;
+}
+
+bool is_running_kernel(const struct modrig_tree *tree)
+{
+	struct utsname identity;
+
+	return !tree->root && kernel_identity(&identity) == 0 &&
+	       str_equal(identity.release, tree->release);
 }
 
 const char *inquiry_join(struct inquiry *inquiry, const char *const *items, size_t count)

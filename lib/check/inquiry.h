@@ -19,6 +19,9 @@ void tell(struct inquiry *inquiry, const char *kind, const char *advice, const c
 /* A file under /proc or /sys, or NULL if it cannot be read. */
 char *inquiry_read(struct inquiry *inquiry, const char *path);
 
+/* Whether @tree is that of the running kernel, so that /proc and /sys speak of it. */
+bool is_running_kernel(const struct modrig_tree *tree);
+
 /* Strings joined by commas; past the first few they are only counted. */
 const char *inquiry_join(struct inquiry *inquiry, const char *const *items, size_t count);
 

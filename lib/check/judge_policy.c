@@ -81,11 +81,9 @@ bool judge_name(struct inquiry *inquiry)
 {
 	const char *name = inquiry->module;
 	enum modrig_state state;
-	struct list unused = { 0 };
 
 	if (strchr(name, '/') || running_state(name, &state) < 0 || state != MODRIG_STATE_ABSENT ||
-	    running_list(arena_join(inquiry->arena, "/sys/module/", name), inquiry->arena, &unused,
-			 NULL) < 0)
+	    !running_has_directory(arena_join(inquiry->arena, "/sys/module/", name)))
 		return false;
 	tell(inquiry, "built-in", "a module cannot replace it",
 	     "the kernel has something called %s built in", name);

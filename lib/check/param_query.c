@@ -25,14 +25,6 @@ struct query {
 	bool running;
 };
 
-static bool is_running_kernel(const struct modrig_tree *tree)
-{
-	struct utsname identity;
-
-	return !tree->root && kernel_identity(&identity) == 0 &&
-	       str_equal(identity.release, tree->release);
-}
-
 static const char *sysfs_path(struct query *query, const char *parameter)
 {
 	return arena_join(&query->arena, "/sys/module/", query->module.name, "/parameters/",

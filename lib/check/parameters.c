@@ -163,15 +163,6 @@ int parameters_check(struct modrig_tree *tree, const struct modrig_step *step,
 	return status;
 }
 
-static bool is_logged(const struct list *lines, const char *text)
-{
-	LIST_EACH(const char *, line, lines) {
-		if (text && strstr(line, text))
-			return true;
-	}
-	return false;
-}
-
 /* From a line such as "NAME: can only take 4 arguments"; or NULL. */
 static const char *logged_reason(const struct list *lines, const char *name)
 {
@@ -211,7 +202,8 @@ bool parameters_explain(struct modrig_tree *tree, const struct load_attempt *att
 	struct session session;
 	struct arena *arena = &session.arena;
 
-	if (!step->settings.count || !(may_be_type || is_logged(log_lines, " for parameter `")))
+	if (!step->settings.count ||
+	    !(may_be_type || kernel_log_has(log_lines, " for parameter `")))
 		return false;
 	session_begin(&session, tree, step, MODRIG_LEVEL_NOTE);
 	session_read(&session, step, attempt->image, NULL);
@@ -262,7 +254,8 @@ void parameters_confirm(struct modrig_tree *tree, const struct load_attempt *att
 	}
 	if (suspects.count)
 		kernel_log_read(attempt->log, arena, &log_lines);
-	if (suspects.count && (attempt->log < 0 || is_logged(&log_lines, "unknown parameter '")) &&
+	if (suspects.count &&
+	    (attempt->log < 0 || kernel_log_has(&log_lines, "unknown parameter '")) &&
 	    session_read(&session, step, attempt->image, NULL) == 0) {
 		LIST_EACH(const struct modrig_setting *, setting, &suspects) {
 			if (!find(&session.judge, setting->name))

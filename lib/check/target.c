@@ -17,7 +17,6 @@ struct target target_begin(struct modrig_tree *tree, struct arena *arena, bool i
 	};
 	struct utsname identity;
 	struct list loaded = { 0 };
-	char *text;
 
 	if (is_running && kernel_identity(&identity) == 0) {
 		const char *release = arena_strdup(arena, identity.release);
@@ -25,8 +24,8 @@ struct target target_begin(struct modrig_tree *tree, struct arena *arena, bool i
 		target.release = release ? release : target.release;
 		target.build.machine = machine_of_uname(identity.machine);
 	}
-	if (is_running && running_read("/proc/modules", arena, &text, NULL) == 0)
-		running_parse_modules(text, arena, &loaded);
+	if (is_running)
+		running_modules(NULL, arena, &loaded, NULL);
 	LIST_EACH(const struct modrig_loaded *, module, &loaded)
 		table_add(arena, &target.present, module->name);
 	return target;

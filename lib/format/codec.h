@@ -33,8 +33,7 @@ uint64_t codec_size_hint(struct bytes in);
 struct decoder {
 	void *state[CODEC_COUNT];
 	struct text output;
-	size_t first_stream_size; /* How much of the output a kernel, which reads one stream, sees.
-				   */
+	size_t first_stream_size; /* A kernel decodes no more than this. */
 };
 
 /*

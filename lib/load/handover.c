@@ -1,12 +1,11 @@
 #include "load/handover.h"
 
 #include "base/str.h"
+#include "check/diagnose.h"
 #include "format/records.h"
 #include "format/signature.h"
 #include "sys/kernel.h"
 #include "sys/running.h"
-
-#define FORCE_FLAGS (MODRIG_FORCE_VERMAGIC | MODRIG_FORCE_MODVERSIONS)
 
 static void blank_vermagic(const struct elf *elf, uint8_t *copy, size_t size)
 {

@@ -5,8 +5,7 @@
 
 struct insertion {
 	const struct modrig_step *step;
-	/* The requested module that a failure is told of; NULL to speak of the file, as insmod
-	 * does. */
+	/* The requested module that a failure is told of; NULL to name the file, as insmod does. */
 	const char *goal;
 	bool tolerated;
 	bool must_be_new; /* Finding it loaded is a failure. */

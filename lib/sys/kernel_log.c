@@ -57,8 +57,7 @@ void kernel_log_read(int log, struct arena *arena, struct list *lines)
 
 	char *all = text_finish(&records, arena);
 
-	/* "PRIORITY,NUMBER,TIME,FLAGS;TEXT", then indented lines. Programs have other facilities.
-	 */
+	/* "PRIORITY,NUMBER,TIME,FLAGS;TEXT" and indented lines. Programs have other facilities. */
 	for (char *line = all ? strtok_r(all, "\n", &rest) : NULL; line;
 	     line = strtok_r(NULL, "\n", &rest)) {
 		char *text = strchr(line, ';');
@@ -66,4 +65,13 @@ void kernel_log_read(int log, struct arena *arena, struct list *lines)
 		if (text && line[0] != ' ' && strtol(line, NULL, 10) <= LOG_DEBUG)
 			list_add(arena, lines, unescape(text + 1));
 	}
+}
+
+bool kernel_log_has(const struct list *lines, const char *part)
+{
+	LIST_EACH(const char *, line, lines) {
+		if (strstr(line, part))
+			return true;
+	}
+	return false;
 }

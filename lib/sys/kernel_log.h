@@ -11,3 +11,6 @@ int kernel_log_open(void);
  * read; nothing if @log is negative. Some may be about other things that happened meanwhile.
  */
 void kernel_log_read(int log, struct arena *arena, struct list *lines);
+
+/* Whether one of those @lines holds @part. */
+bool kernel_log_has(const struct list *lines, const char *part);

@@ -120,8 +120,8 @@ void running_parse_modules(char *text, struct arena *arena, struct list *modules
 		parse_module(line, arena, modules);
 }
 
-static int read_proc_modules(const char *only, struct arena *arena, struct list *modules,
-			     struct modrig_error *err)
+int running_modules(const char *only, struct arena *arena, struct list *modules,
+		    struct modrig_error *err)
 {
 	struct list all = { 0 };
 	char *text = NULL;
@@ -137,7 +137,7 @@ static int read_proc_modules(const char *only, struct arena *arena, struct list 
 	return arena_check(arena, err);
 }
 
-static bool exists(const char *path)
+bool running_has_directory(const char *path)
 {
 	int fd = path ? kernel_open(path, O_RDONLY | O_DIRECTORY) : -1;
 
@@ -174,10 +174,10 @@ static int find_module(const char *name, bool with_users, struct arena *arena,
 		return arena_check(arena, err);
 	}
 	/* A directory without the attribute is a built-in's, or is from before Linux 2.6.20. */
-	if (status == -ENOENT && !exists(arena_join(arena, "/sys/module/", name)) &&
-	    exists("/sys/module"))
+	if (status == -ENOENT && !running_has_directory(arena_join(arena, "/sys/module/", name)) &&
+	    running_has_directory("/sys/module"))
 		return arena_check(arena, err);
-	status = read_proc_modules(name, arena, &listed, err);
+	status = running_modules(name, arena, &listed, err);
 	if (status == 0 && listed.count)
 		*out = *(const struct modrig_loaded *)listed.items[0];
 	return status;
@@ -213,7 +213,7 @@ int modrig_loaded_find(const char *name, const struct modrig_loaded_list **out,
 {
 	struct arena arena = { 0 };
 	struct list modules = { 0 };
-	int status = read_proc_modules(name, &arena, &modules, err);
+	int status = running_modules(name, &arena, &modules, err);
 
 	/* kmod lists holders in the order of /sys, and people compare the output. */
 	LIST_EACH(struct modrig_loaded *, module, &modules) {

@@ -16,7 +16,14 @@ int running_attribute(const char *module, const char *attribute, struct arena *a
 int running_list(const char *path, struct arena *arena, struct list *names,
 		 struct modrig_error *err);
 
-/* Adds a struct modrig_loaded for each line of @text, the contents of /proc/modules; cuts it up. */
+/* Whether @path, which may be NULL, is a directory there. */
+bool running_has_directory(const char *path);
+
+/* Adds a struct modrig_loaded for each loaded module, or unless it is NULL for @only. */
+int running_modules(const char *only, struct arena *arena, struct list *modules,
+		    struct modrig_error *err);
+
+/* Adds one for each line of @text, the contents of /proc/modules; cuts it up. */
 void running_parse_modules(char *text, struct arena *arena, struct list *modules);
 
 /*
