@@ -95,7 +95,8 @@ static void look_in(struct hunt *hunt, size_t attempt, const char *name)
 	LIST_EACH(const char *, path, &paths) {
 		const char *real = path_in_root(scratch, bundle->tree->root, path);
 
-		if (!real || stat(real, &about) < 0 || !S_ISREG(about.st_mode))
+		/* The kernel passes over an empty file too. */
+		if (!real || stat(real, &about) < 0 || !S_ISREG(about.st_mode) || !about.st_size)
 			continue;
 
 		const char *below = path + strlen(place);

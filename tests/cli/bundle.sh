@@ -81,6 +81,7 @@ mkdir -p "$firmware/card" "$firmware/updates/card" "$firmware/many" "$root/store
 for file in card/a.bin updates/card/a.bin card/b.bin.xz many/1.fw many/1.fw.zst many/2.fw.zst many/3.txt; do
 	echo "$file" >"$firmware/$file"
 done
+: >"$firmware/updates/card/b.bin"
 echo linked >"$root/store/real.bin"
 ln -s /store/real.bin "$firmware/link.bin"
 mkdir -p "$kernel/sys/bus/pci/devices/1" "$kernel/sys/bus/pci/devices/2"
@@ -89,7 +90,7 @@ echo MODALIAS=pci:unknown >"$kernel/sys/bus/pci/devices/2/uevent"
 succeeds "--host" bundle --host -o out
 is "$(cd out/lib/firmware && find . -type f | sort | xargs)" \
 	'./card/b.bin.xz ./link.bin ./many/1.fw ./many/2.fw.zst ./updates/card/a.bin' \
-	"firmware is what the kernel would take"
+	"firmware is what the kernel would take, which an empty file is not"
 is "$(cat out/lib/firmware/link.bin)" linked "a link is followed inside the root"
 is "$err" "modrig: WARNING: card may need the firmware gone.bin, which is not in $firmware" \
 	"missing firmware is a warning"
