@@ -170,6 +170,9 @@ int codec_describe(enum codec_result result, const char *name, enum codec codec,
 		return fail(err, EFBIG,
 			    "%s: over the limits of %u MiB decompressed and %u MiB for the decoder",
 			    name, LIMIT_MODULE_BYTES >> 20, LIMIT_DECODER_BYTES >> 20);
+	case CODEC_UNSUPPORTED:
+		return fail(err, ENOEXEC, "%s: needs a feature of %s that this decoder lacks", name,
+			    codec_name(codec));
 	default:
 		return fail(err, ENOEXEC, "%s: damaged %s data", name, codec_name(codec));
 	}

@@ -8,6 +8,7 @@ enum codec_result {
 	CODEC_WANTS_MORE, /* Input or room for output. */
 	CODEC_STREAM_END,
 	CODEC_DAMAGED,
+	CODEC_UNSUPPORTED, /* Such as a newer filter, or a dictionary. */
 	CODEC_NO_MEMORY,
 	CODEC_OVER_LIMIT,
 };

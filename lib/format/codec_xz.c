@@ -35,6 +35,8 @@ static enum codec_result step(void *state, struct bytes *in, struct text *out, s
 		return CODEC_NO_MEMORY;
 	case LZMA_MEMLIMIT_ERROR:
 		return CODEC_OVER_LIMIT;
+	case LZMA_OPTIONS_ERROR:
+		return CODEC_UNSUPPORTED;
 	default:
 		return CODEC_DAMAGED;
 	}

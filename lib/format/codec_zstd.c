@@ -26,6 +26,8 @@ static enum codec_result step(void *state, struct bytes *in, struct text *out, s
 		return CODEC_NO_MEMORY;
 	case ZSTD_error_frameParameter_windowTooLarge: /* Above the default of 128 MiB. */
 		return CODEC_OVER_LIMIT;
+	case ZSTD_error_dictionary_wrong:
+		return CODEC_UNSUPPORTED;
 	default:
 		return CODEC_DAMAGED;
 	}

@@ -105,6 +105,19 @@ TEST(headers_that_a_kernel_may_refuse_are_recognised)
 	ck_assert(!codec_suits_kernel((struct bytes){ xz, sizeof(xz) }));
 }
 
+#ifdef HAVE_XZ
+TEST(an_xz_feature_that_the_library_lacks_is_not_called_damage)
+{
+	/* A stream header with a reserved flag, and the right CRC. */
+	static const uint8_t header[] = { 0xfd, '7',  'z',  'X',  'Z',  0,
+					  0,    0x11, 0x0d, 0x32, 0x69, 0x2b };
+
+	assert_fails(decoder_run(&decoder, "m.ko", (struct bytes){ header, sizeof(header) },
+				 &test_error),
+		     ENOEXEC, "m.ko: needs a feature of xz");
+}
+#endif
+
 #ifdef HAVE_ZSTD
 #define ADD_LITERAL(literal) text_add_bytes(&file, literal, sizeof(literal) - 1)
 #define ZSTD_MAGIC "\x28\xb5\x2f\xfd"
@@ -116,6 +129,13 @@ TEST(a_zstd_frame_need_not_state_its_size)
 	ck_assert_uint_eq(codec_size_hint(bytes_in(&file)), 0);
 	ck_assert_uint_eq(strspn(decoded(), "x"), 128 << 10);
 	ck_assert_uint_eq(decoder.output.size, 256 << 10);
+}
+
+TEST(a_zstd_frame_that_needs_a_dictionary_is_not_called_damaged)
+{
+	ADD_LITERAL(ZSTD_MAGIC "\x01\x38\x07\x03\x00\x10y");
+	assert_fails(decoder_run(&decoder, "m.ko", bytes_in(&file), &test_error), ENOEXEC,
+		     "m.ko: needs a feature of zstd");
 }
 
 TEST(a_skippable_zstd_frame_is_skipped)
