@@ -86,15 +86,14 @@ static bool should_let_kernel_decode(struct modrig_image *image)
 }
 
 /*
- * The kernel decodes only a file's first stream. If that ends inside the ELF image, the module
- * was refused as truncated and its init function cannot have run, so it is safe to try again.
+ * The kernel decodes only a file's first stream. It refuses such a part as truncated or, since it
+ * looks for the signature first, as unsigned.
  */
-static bool kernel_saw_only_a_part(struct modrig_image *image)
+static bool refused_only_a_part(struct modrig_image *image, int code)
 {
-	const struct elf *elf = &image->elf;
-
-	return image->codec != CODEC_NONE && image_parse(image, NULL) == 0 &&
-	       image->decoder.first_stream_size < elf->table_offset + elf->table.size;
+	return (code == ENOEXEC || code == EKEYREJECTED || code == EPERM) &&
+	       image->codec != CODEC_NONE && image_decode(image, NULL) == 0 &&
+	       image->decoder.first_stream_size < image->contents.size;
 }
 
 int handover(struct modrig_image *image, const char *parameters, unsigned flags,
@@ -108,8 +107,7 @@ int handover(struct modrig_image *image, const char *parameters, unsigned flags,
 		/* A driver's init may say ENOSYS too; a kernel that has the call says EBADF. */
 		bool lacks_call = code == ENOSYS && kernel_finit_module(-1, "", 0) == -ENOSYS;
 
-		if (!lacks_call && !nobody_decodes &&
-		    !(code == ENOEXEC && kernel_saw_only_a_part(image)))
+		if (!lacks_call && !nobody_decodes && !refused_only_a_part(image, code))
 			return code;
 	}
 	return hand_over_memory(image, parameters, flags, err);

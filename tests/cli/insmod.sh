@@ -6,6 +6,7 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 make_modules . <<-EOF
 	demo.ko parmtype=dolphin:int parmtype=motto:charp
 	user.ko needs:demo
+	signed.ko signature:dummy
 	foreign.ko "vermagic=5.4.0 SMP "
 	stale.ko version:module_layout,crc=1 signature:dummy
 	stale_ext.ko version:module_layout,crc=1 versions:extended class:32 order:big
@@ -111,6 +112,21 @@ check_codec() {
 	reboot
 	head -c 100 "$file" >cut.ko
 	refuses "truncated $2 data" "$2: truncated" insmod cut.ko
+
+	command -v "$2" >/dev/null || return 0
+	reboot
+	echo "$2" >"$kernel/sys/module/compression"
+	[ "$2" = xz ] && set -- "$@" --check=crc32
+	{ head -c 200 signed.ko | "$2" ${3:+"$3"} && tail -c +201 signed.ko | "$2" ${3:+"$3"}; } >parts.ko
+	silently 0 "$2: two streams, of which the kernel reads one" insmod parts.ko
+	calls_are 'finit ? 4; init signed 0' "$2: are decoded here after all"
+	must rmmod signed
+	mkdir -p "$kernel/sys/module/module/parameters"
+	echo Y >"$kernel/sys/module/module/parameters/sig_enforce"
+	silently 0 "$2: also if the kernel misses the signature first" insmod parts.ko
+	forget_calls
+	refuses 'Key was rejected' "$2: one stream that is not signed" insmod "$file"
+	calls_are 'finit ? 4' "$2: is not tried again"
 }
 
 ! has_codec ZLIB || check_codec gz gzip

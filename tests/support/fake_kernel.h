@@ -11,8 +11,9 @@
  *   symbols/SYMBOL     "OWNER [CRC]". Imports that start with "kernel_" need no such file
  *
  * A test may write
- *   proc/..., sys/...  any file, such as proc/cmdline or sys/module/compression. Without
- *                      proc/modules, that file is made from the state on each read
+ *   proc/..., sys/...  any file, such as proc/cmdline. Without proc/modules, that file is made from
+ *                      the state on each read. A load heeds sys/module/compression and
+ *                      sys/module/module/parameters/sig_enforce
  *   release, machine   for uname; TEST_RELEASE and x86_64 by default
  *   no-finit, no-proc, no-sys, no-privilege, any-symbol    switches, which need only exist
  *   no-waiting         the same: like an old kernel, give EEXIST while a module is "coming"

@@ -7,6 +7,7 @@
 
 #include "base/str.h"
 #include "format/records.h"
+#include "format/signature.h"
 #include "format/symbols.h"
 #include "sys/kernel.h"
 #include "tests/support/fake_kernel.h"
@@ -49,6 +50,23 @@ static int check_codec(struct load *load)
 		return -EINVAL;
 	load->image.contents.size = image->decoder.first_stream_size;
 	return 0;
+}
+
+/* Any signature counts as good. It is looked for before anything else in the image. */
+static int check_signature(struct load *load)
+{
+	struct fake *fake = &load->fake;
+	const char *path = fake_attribute(fake, "module", "parameters/sig_enforce");
+	uint64_t size;
+
+	if (!str_equal(fake_line(fake, path, "N"), "Y") ||
+	    (!(load->flags & (KERNEL_IGNORE_MODVERSIONS | KERNEL_IGNORE_VERMAGIC)) &&
+	     image_decode(&load->image, NULL) == 0 &&
+	     signature_image_size(&load->image.contents, &size, NULL) == 0 &&
+	     size < load->image.contents.size))
+		return 0;
+	fake_log(fake, "Loading of unsigned module is rejected");
+	return -EKEYREJECTED;
 }
 
 static int parse(struct load *load)
@@ -120,9 +138,12 @@ static int resolve(struct load *load, const struct modrig_symbol *import)
 		fake_log(fake, "%s: Unknown symbol %s (err -2)", load->name, import->name);
 		return -ENOENT;
 	}
-	if (load->has_versions && import->has_crc && crc && *crc &&
-	    strtoul(crc, NULL, 0) != import->crc) {
-		fake_log(fake, "%s: disagrees about version of symbol %s", load->name,
+	/* Like Debian's kernels, it also refuses a symbol that the table leaves out. */
+	if (load->has_versions && crc && *crc &&
+	    (!import->has_crc || strtoul(crc, NULL, 0) != import->crc)) {
+		fake_log(fake, "%s: %s %s", load->name,
+			 import->has_crc ? "disagrees about version of symbol"
+					 : "no symbol version for",
 			 import->name);
 		if (is_layout)
 			return -ENOEXEC;
@@ -238,6 +259,8 @@ static int load_image(const char *call, struct bytes image, const char *paramete
 	if (status == 0)
 		status = check_codec(&load);
 	if (status == 0)
+		status = check_signature(&load);
+	if (status == 0)
 		status = parse(&load);
 	append_file(fake_path(fake, "calls"),
 		    arena_printf(&fake->arena, "%s %s %u%s%s\n", call, load.name, flags,
@@ -264,7 +287,9 @@ int kernel_finit_module(int fd, const char *parameters, unsigned flags)
 
 	if (file_exists(arena_join(&arena, fake_directory(), "/no-finit"))) {
 		status = -ENOSYS;
-	} else if (fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && info.st_size && flags < 8) {
+	} else if (fstat(fd, &info) < 0) {
+		status = -EBADF;
+	} else if (S_ISREG(info.st_mode) && info.st_size && flags < 8) {
 		struct source file = source_of_file("module", fd, (uint64_t)info.st_size);
 
 		status = source_read(&file, 0, file.size, &arena, &image, NULL);

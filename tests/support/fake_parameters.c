@@ -1,11 +1,13 @@
 /* The fake kernel's reading of a parameter string, independent of the library's own. */
-#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/str.h"
 #include "format/records.h"
 #include "tests/support/fake_kernel.h"
+
+#define SPACES " \t\n\v\f\r\xa0"
 
 /* Cuts the next item off @rest. One quote that opens the item or its value goes, with its mate. */
 static char *next_item(char **rest, char **value)
@@ -15,7 +17,7 @@ static char *next_item(char **rest, char **value)
 	char *end = name;
 
 	*value = NULL;
-	for (bool quoted = unquote; *end && (quoted || !isspace((unsigned char)*end)); end++) {
+	for (bool quoted = unquote; *end && (quoted || !strchr(SPACES, *end)); end++) {
 		if (*end == '=' && !*value && end > name)
 			*value = end + 1;
 		quoted ^= *end == '"';
@@ -53,7 +55,8 @@ static int check_value(const char *type, const char *value)
 
 	if (str_equal(type, "bool"))
 		return !value || (*value && strchr("yYtTnNfF01", *value)) ||
-				       str_after(value, "on") || str_after(value, "of")
+				       strncasecmp(value, "on", 2) == 0 ||
+				       strncasecmp(value, "of", 2) == 0
 			       ? 0
 			       : -EINVAL;
 	if (!value)
@@ -63,7 +66,8 @@ static int check_value(const char *type, const char *value)
 
 	long long number = strtoll(value, &end, 0);
 
-	if (end == value || *end || (number < 0 && !is_signed))
+	if (end == value || strchr(SPACES, *value) || end[*end == '\n'] ||
+	    (*value == '-' && !is_signed))
 		return -EINVAL;
 	return number < INT_MIN || number > (is_signed ? INT_MAX : (long long)UINT_MAX) ? -ERANGE
 											: 0;
@@ -97,7 +101,7 @@ int fake_set_parameters(struct fake *fake, const char *module, struct bytes modi
 	char *rest = arena_strdup(&fake->arena, parameters);
 	int status = 0;
 
-	while (*(rest += strspn(rest, " \t\n\v\f\r"))) {
+	while (*(rest += strspn(rest, SPACES))) {
 		char *value;
 		char *name = next_item(&rest, &value);
 

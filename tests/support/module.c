@@ -244,6 +244,8 @@ static void add_sections(struct maker *maker, const char *name)
 	}
 	if (has(maker, "versions:extended"))
 		writer_string(contents(maker, "__version_ext_names"), "");
+	if (has(maker, "versions:empty"))
+		contents(maker, "__versions");
 	if (!has(maker, "no:this_module"))
 		add_this_module(maker, setting(maker, "this:", setting(maker, "name=", name)));
 }

@@ -13,6 +13,7 @@
  *   crcs:absolute        export CRCs as before Linux 5.19
  *   exports:flags        one table and __kflagstab, as from Linux 7.1
  *   versions:extended    __version_ext_* in place of __versions
+ *   versions:empty       a __versions with no entry, as built without Module.symvers
  *   symbols:stripped     no local symbols
  *   symbols:underscore   one more underscore before each
  *   sections:N           N empty sections before the others
