@@ -34,9 +34,10 @@ static void judge_signature(struct check *check, const struct candidate *candida
 	struct inquiry *inquiry = &check->inquiry;
 	const char *demand = check->signature_demand;
 
+	if (check->ignores_signatures && !demand)
+		return;
 	if (candidate->signature_damage)
-		tell(inquiry, "bad-signature", "install it again", "%s",
-		     candidate->signature_damage);
+		tell_damaged_signature(inquiry, candidate->signature_damage);
 	else if (!demand && !check->knows_configuration && !check->target.is_running)
 		check_cannot_verify(check, "whether the kernel demands signatures: its "
 					   "configuration was not found");
@@ -49,14 +50,14 @@ static void judge_signature(struct check *check, const struct candidate *candida
 		tell_bad_signature(inquiry, candidate->signer);
 }
 
-/* The kernel takes a module without version data only as it would a forced one. */
-static void judge_unversioned(struct check *check, const struct subject *subject)
+static void judge_unversioned(struct check *check, struct trial *trial)
 {
-	const char *wanted = check->target.build.vermagic;
+	const struct subject *subject = trial->subject;
 	struct inquiry inquiry = check->inquiry;
 
-	if (subject->vermagic &&
-	    (subject->has_versions || !wanted || !strstr(wanted, " modversions")))
+	if (subject->has_versions && !subject->has_layout_crc && check->target.build.has_layout_crc)
+		tell_missing_crcs(trial, "module_layout", NULL);
+	if (!trial_needs_force(trial))
 		return;
 	if (!check->cannot_force)
 		inquiry.level = MODRIG_LEVEL_WARNING;
@@ -138,7 +139,7 @@ static void judge(struct check *check, const struct candidate *candidate)
 		return;
 	if (target->is_running && !target->knows_tree && !candidate->step)
 		judge_state(inquiry);
-	judge_unversioned(check, subject);
+	judge_unversioned(check, &trial);
 	judge_imports(&trial);
 	judge_exports(&trial);
 	if (candidate->step)

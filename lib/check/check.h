@@ -31,6 +31,7 @@ struct check {
 	/* From the running kernel or its configuration file. */
 	bool knows_configuration;
 	bool cannot_force;
+	bool ignores_signatures;
 	const char *signature_demand;
 };
 

@@ -134,6 +134,8 @@ static void find_configuration(struct check *check)
 		return;
 	check->knows_configuration = true;
 	check->cannot_force = !strstr(text, "\nCONFIG_MODULE_FORCE_LOAD=y");
+	check->ignores_signatures = !strstr(text, "\nCONFIG_MODULE_SIG=y");
+	target->lacks_livepatch = !strstr(text, "\nCONFIG_LIVEPATCH=y");
 	target->ignores_namespaces =
 		strstr(text, "\nCONFIG_MODULE_ALLOW_MISSING_NAMESPACE_IMPORTS=y") != NULL;
 	if (strstr(text, "\nCONFIG_MODULE_SIG_FORCE=y"))

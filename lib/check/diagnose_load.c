@@ -15,6 +15,10 @@ struct refusal {
 	struct list log;
 	const char *vermagic; /* That the kernel said it wants. */
 	const char *duplicate, *duplicate_owner;
+
+	/* The last fault that it logged of an import. It lets some pass. */
+	const char *suspect;
+	struct complaint suspicion;
 };
 
 /* What stands between @before and the next of @ends in @line, or NULL. */
@@ -28,16 +32,23 @@ static char *between(struct arena *arena, const char *line, const char *before, 
 	return arena_copy(arena, start, strcspn(start, ends));
 }
 
-static void add_complaint(struct trial *trial, const char *symbol, struct complaint complaint)
+static void suspect(struct refusal *refusal, const char *symbol, struct complaint suspicion)
 {
-	struct arena *arena = trial->inquiry->arena;
-	struct complaint *copy = arena_new(arena, struct complaint);
+	refusal->suspect = symbol;
+	refusal->suspicion = suspicion;
+}
 
-	/* The kernel's reason comes first, and then "Unknown symbol" whatever it was. */
-	if (copy && !table_get(&trial->complaints, symbol)) {
-		*copy = complaint;
-		table_put(arena, &trial->complaints, symbol, copy);
-	}
+/* A fault that counts is followed by "Unknown symbol", whatever it was. */
+static void add_complaint(struct refusal *refusal, const char *symbol)
+{
+	struct arena *arena = refusal->trial.inquiry->arena;
+	struct complaint *complaint = arena_new(arena, struct complaint);
+
+	if (!complaint)
+		return;
+	if (refusal->suspect && str_equal(refusal->suspect, symbol))
+		*complaint = refusal->suspicion;
+	table_put(arena, &refusal->trial.complaints, symbol, complaint);
 }
 
 static void understand(struct refusal *refusal, const char *line)
@@ -53,16 +64,17 @@ static void understand(struct refusal *refusal, const char *line)
 	if (!own || *own != ':')
 		return;
 	if ((found = between(arena, own, "about version of symbol ", " "))) {
-		if (str_equal(found, "module_layout"))
-			trial->layout_was_refused = true;
-		else
-			add_complaint(trial, found, (struct complaint){ .about_crc = true });
+		trial->layout_was_refused |= str_equal(found, "module_layout");
+		suspect(refusal, found, (struct complaint){ .about_crc = true });
+	} else if ((found = between(arena, own, "no symbol version for ", " "))) {
+		suspect(refusal, found, (struct complaint){ .lacks_crc = true });
 	} else if ((found = between(arena, own, "uses symbol (", ")"))) {
-		add_complaint(
-			trial, found,
+		suspect(refusal, found,
 			(struct complaint){ .name_space = between(arena, own, "namespace ", ",") });
 	} else if ((found = between(arena, own, "Unknown symbol ", " "))) {
-		add_complaint(trial, found, (struct complaint){ 0 });
+		add_complaint(refusal, found);
+	} else if (strstr(own, "from proprietary module")) {
+		trial->uses_proprietary = true;
 	} else if ((found = between(arena, own, "' should be '", "'"))) {
 		refusal->vermagic = found;
 	} else if ((found = between(arena, own, "duplicate symbol ", " "))) {
@@ -83,11 +95,20 @@ static bool explain_signature(struct refusal *refusal, const char *demand)
 	bool is_rejected = attempt->code == EKEYREJECTED;
 
 	if (damage.code)
-		tell(inquiry, "bad-signature", "install it again", "%s", damage.message);
+		tell_damaged_signature(inquiry, damage.message);
 	else if (attempt->code == EBADMSG || (!demand && !is_rejected))
 		return false;
 	else if (signer && attempt->flags & FORCE_FLAGS)
 		tell(inquiry, "unsigned", "do not force it", "forcing makes %s count as unsigned",
+		     inquiry->module);
+	else if (kernel_log_has(&refusal->log, "unsupported crypto is rejected"))
+		tell(inquiry, "unsupported-signature",
+		     "sign it with the hash and the type of key that the kernel's own modules have",
+		     "the kernel lacks an algorithm that the signature of %s needs",
+		     inquiry->module);
+	else if (is_rejected && kernel_log_has(&refusal->log, "Module hash "))
+		tell(inquiry, "revoked", "install a newer one",
+		     "this build of %s has been revoked: its hash is on the kernel's blacklist",
 		     inquiry->module);
 	else if (!signer ||
 		 (demand && (!is_rejected || kernel_log_has(&refusal->log, " is rejected"))))
@@ -148,11 +169,12 @@ static bool explain_format(struct refusal *refusal)
 	target_add_running(target);
 	if (judge_exports(trial))
 		return true;
-	if (!(trial->flags & FORCE_FLAGS) && trial->subject->vermagic)
-		return false;
-	tell(trial->inquiry, "forced", NULL,
-	     "only a kernel with CONFIG_MODULE_FORCE_LOAD loads a module without checking its "
-	     "version; this one may lack that");
+	if (kernel_log_has(&refusal->log, "no symbol version for module_layout"))
+		tell_missing_crcs(trial, "module_layout", NULL);
+	else if (trial->flags & FORCE_FLAGS || trial_needs_force(trial))
+		tell(trial->inquiry, "forced", NULL,
+		     "only a kernel with CONFIG_MODULE_FORCE_LOAD loads a module without checking its "
+		     "version; this one may lack that");
 	return false;
 }
 
@@ -164,7 +186,7 @@ static bool explain_imports(struct refusal *refusal)
 	if (refusal->attempt->log >= 0 && !trial->complaints.count)
 		return false;
 	/* The list is megabytes long, and the log leaves open only whether a symbol is GPL-only. */
-	if (!trial->complaints.count || subject_is_proprietary(trial->subject))
+	if (!trial->complaints.count || trial_is_barred(trial))
 		target_add_running(trial->target);
 	/* Without /proc it is not known what is loaded. */
 	trial->target->files_are_present =

@@ -8,7 +8,7 @@
 
 /* What the kernel logged about one import. */
 struct complaint {
-	bool about_crc;
+	bool about_crc, lacks_crc;
 	const char *name_space; /* Which was not imported, or NULL. */
 };
 
@@ -21,6 +21,7 @@ struct trial {
 	/* From the kernel's log, which outranks whatever the files suggest. */
 	struct table complaints; /* Of struct complaint, by symbol. */
 	bool layout_was_refused;
+	bool uses_proprietary; /* Which bars it from GPL-only symbols, whatever its licence. */
 
 	/* What could not be judged for lack of facts. */
 	bool unsure_of_exports, unsure_of_crcs;
@@ -29,8 +30,17 @@ struct trial {
 /* The file itself and its architecture. */
 bool judge_file(struct trial *trial);
 
-/* The layout of struct module, and vermagic. */
+/* The layout of struct module, vermagic, and support for live patches. */
 bool judge_build(struct trial *trial);
+
+/* Whether the subject lacks version data, so that the kernel takes it only as a forced one. */
+bool trial_needs_force(const struct trial *trial);
+
+/* Whether the kernel may have hidden GPL-only symbols from the subject. */
+static inline bool trial_is_barred(const struct trial *trial)
+{
+	return trial->uses_proprietary || subject_is_proprietary(trial->subject);
+}
 
 bool judge_imports(struct trial *trial);
 bool judge_exports(struct trial *trial);
@@ -41,6 +51,9 @@ bool import_is_sound(const struct subject *subject, const struct modrig_symbol *
 
 /* Tells that @symbols of the subject already belong to @owner, which is NULL for the kernel. */
 void tell_duplicate(struct trial *trial, const char *symbols, const char *owner);
+
+/* Tells, as no more than a warning, that its versions leave out @symbols of such an @owner. */
+void tell_missing_crcs(struct trial *trial, const char *symbols, const char *owner);
 
 /* The rest ask the running kernel. These two concern every load and unload. */
 bool judge_privilege(struct inquiry *inquiry);
@@ -60,6 +73,7 @@ const char *signature_demand(struct inquiry *inquiry);
 /* @signer is NULL for an unsigned module. */
 void tell_untrusted(struct inquiry *inquiry, const char *signer, const char *demand);
 void tell_bad_signature(struct inquiry *inquiry, const char *signer);
+void tell_damaged_signature(struct inquiry *inquiry, const char *damage);
 
 /* Who signed the decoded @image; NULL if nobody did, or if *@damage says why it cannot be told. */
 const char *signer_of(struct modrig_image *image, struct modrig_error *damage);

@@ -120,9 +120,26 @@ static bool judge_layout(struct trial *trial)
 	return true;
 }
 
+bool trial_needs_force(const struct trial *trial)
+{
+	const char *wanted = trial->target->build.vermagic;
+
+	return !trial->subject->vermagic ||
+	       (!trial->subject->has_versions && wanted && strstr(wanted, " modversions"));
+}
+
+static bool judge_livepatch(struct trial *trial)
+{
+	if (!trial->subject->is_livepatch || !trial->target->lacks_livepatch)
+		return false;
+	tell(trial->inquiry, "livepatch", "install a kernel that has the fix built in",
+	     "%s is a live patch, and the kernel lacks CONFIG_LIVEPATCH", trial->subject->name);
+	return true;
+}
+
 bool judge_build(struct trial *trial)
 {
 	bool found = judge_layout(trial);
 
-	return judge_vermagic(trial) || found;
+	return judge_vermagic(trial) || found || judge_livepatch(trial);
 }

@@ -60,11 +60,12 @@ bool judge_blacklist(struct inquiry *inquiry)
 	char *names = NULL;
 
 	/* The last one counts, and the words after "--" are not the kernel's. */
-	while (cursor && params_next(&cursor, &token) &&
-	       !(token.text.size == 2 && bytes_start_with(token.text, "--", 2))) {
+	while (cursor && params_next(&cursor, &token)) {
 		char *key = arena_copy(inquiry->arena, token.name.data, token.name.size);
 
-		if (key && token.value.data && name_equal(key, "module_blacklist"))
+		if (!key || (!token.value.data && str_equal(key, "--")))
+			break;
+		if (token.value.data && name_equal(key, "module_blacklist"))
 			names = arena_copy(inquiry->arena, token.value.data, token.value.size);
 	}
 	while (names) {
@@ -131,6 +132,11 @@ void tell_bad_signature(struct inquiry *inquiry, const char *signer)
 {
 	tell(inquiry, "bad-signature", "install it again, or sign it after the last change to it",
 	     "%s does not match its signature by '%s'", inquiry->module, signer);
+}
+
+void tell_damaged_signature(struct inquiry *inquiry, const char *damage)
+{
+	tell(inquiry, "bad-signature", "install it again", "%s", damage);
 }
 
 const char *signer_of(struct modrig_image *image, struct modrig_error *damage)

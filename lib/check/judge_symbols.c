@@ -14,6 +14,7 @@ enum fault {
 	FAULT_NOT_LOADED,
 	FAULT_OUTDATED,
 	FAULT_CRC,
+	FAULT_NO_CRC,
 	FAULT_NAMESPACE,
 	FAULT_GPL_ONLY,
 	FAULT_PROPRIETARY,
@@ -60,6 +61,22 @@ void tell_duplicate(struct trial *trial, const char *symbols, const char *owner)
 	     owner ? owner : "the kernel", symbols);
 }
 
+/* Debian's kernels refuse such a module. Mainline only logs it. */
+void tell_missing_crcs(struct trial *trial, const char *symbols, const char *owner)
+{
+	struct inquiry *inquiry = trial->inquiry;
+	enum modrig_level level = inquiry->level;
+
+	if (level == MODRIG_LEVEL_ERROR)
+		inquiry->level = MODRIG_LEVEL_WARNING;
+	tell(inquiry, "missing-version",
+	     owner ? "rebuild it with that module's Module.symvers in KBUILD_EXTRA_SYMBOLS"
+		   : ADVICE_TOGETHER,
+	     "%s has no CRC for these symbols of %s, which some kernels refuse: %s",
+	     trial->subject->name, owner ? owner : "the kernel", symbols);
+	inquiry->level = level;
+}
+
 static void tell_group(struct trial *trial, const struct group *group, const char *symbols)
 {
 	struct inquiry *inquiry = trial->inquiry;
@@ -98,6 +115,9 @@ static void tell_group(struct trial *trial, const struct group *group, const cha
 	case FAULT_CRC:
 		tell(inquiry, "symbol-version", ADVICE_TOGETHER,
 		     "%s and %s disagree about the version of: %s", name, party, symbols);
+		break;
+	case FAULT_NO_CRC:
+		tell_missing_crcs(trial, symbols, group->party);
 		break;
 	case FAULT_NAMESPACE:
 		tell(inquiry, "namespace", "add MODULE_IMPORT_NS to its source, and rebuild it",
@@ -155,6 +175,12 @@ static bool crcs_differ(const struct modrig_symbol *import, const struct modrig_
 	return import->has_crc && export->has_crc && import->crc != export->crc;
 }
 
+static bool lacks_crc(const struct subject *subject, const struct modrig_symbol *import,
+		      const struct modrig_symbol *export)
+{
+	return subject->has_versions && export->has_crc && !import->has_crc;
+}
+
 /* A "module:" namespace names its users, and is not imported. */
 static bool lacks_namespace(const struct subject *subject, const struct modrig_symbol *export)
 {
@@ -168,7 +194,8 @@ bool import_is_sound(const struct subject *subject, const struct modrig_symbol *
 	const struct modrig_symbol *export = provider->symbol;
 
 	return !provider->owner && (!import->has_crc || export->has_crc) &&
-	       !crcs_differ(import, export) && !lacks_namespace(subject, export) &&
+	       !crcs_differ(import, export) && !lacks_crc(subject, import, export) &&
+	       !lacks_namespace(subject, export) &&
 	       !(export->gpl_only && subject_is_proprietary(subject));
 }
 
@@ -188,14 +215,17 @@ static void judge_binding(struct faults *faults, const struct modrig_symbol *imp
 {
 	struct trial *trial = faults->trial;
 	const struct modrig_symbol *export = provider->symbol;
+	bool crcs_count = !(trial->flags & MODRIG_FORCE_MODVERSIONS);
 
 	if (export->gpl_only && subject_is_proprietary(trial->subject)) {
 		if (!import->weak)
 			add_fault(faults, FAULT_GPL_ONLY, NULL, import->name);
-	} else if (crcs_differ(import, export) && !(trial->flags & MODRIG_FORCE_MODVERSIONS)) {
+	} else if (crcs_count && crcs_differ(import, export)) {
 		add_crc_fault(faults, import, provider);
 	} else if (lacks_namespace(trial->subject, export) && !trial->target->ignores_namespaces) {
 		add_fault(faults, FAULT_NAMESPACE, export->name_space, import->name);
+	} else if (crcs_count && lacks_crc(trial->subject, import, export)) {
+		add_fault(faults, FAULT_NO_CRC, provider->owner, import->name);
 	}
 	trial->unsure_of_crcs |= import->has_crc && !export->has_crc;
 }
@@ -210,10 +240,12 @@ static void judge_import(struct faults *faults, const struct modrig_symbol *impo
 		return;
 	if (complaint && complaint->about_crc) {
 		add_crc_fault(faults, import, provider);
+	} else if (complaint && complaint->lacks_crc) {
+		add_fault(faults, FAULT_NO_CRC, provider ? provider->owner : NULL, import->name);
 	} else if (complaint && complaint->name_space) {
 		add_fault(faults, FAULT_NAMESPACE, complaint->name_space, import->name);
 	} else if (provider && target_has(trial->target, provider)) {
-		bool is_barred = provider->is_proprietary || subject_is_proprietary(trial->subject);
+		bool is_barred = provider->is_proprietary || trial_is_barred(trial);
 
 		if (complaint && provider->has_file && !is_barred)
 			add_fault(faults, FAULT_OUTDATED, provider->owner, import->name);
@@ -225,8 +257,7 @@ static void judge_import(struct faults *faults, const struct modrig_symbol *impo
 		add_fault(faults, provider->has_file ? FAULT_NOT_LOADED : FAULT_NOT_INSTALLED,
 			  provider->owner, import->name);
 		judge_binding(faults, import, provider);
-	} else if (trial->target->knows_exports ||
-		   (complaint && !subject_is_proprietary(trial->subject))) {
+	} else if (trial->target->knows_exports || (complaint && !trial_is_barred(trial))) {
 		add_fault(faults, is_runtime_symbol(import->name) ? FAULT_RUNTIME : FAULT_UNKNOWN,
 			  NULL, import->name);
 	} else {
@@ -247,8 +278,7 @@ bool judge_imports(struct trial *trial)
 		judge_import(&faults, import, provider);
 		if (provider && provider->is_proprietary)
 			list_add(faults.arena, &from_proprietary, provider);
-		else if (provider)
-			uses_gpl_only |= provider->symbol->gpl_only;
+		uses_gpl_only |= provider && provider->symbol->gpl_only;
 	}
 	LIST_EACH(const struct provider *, provider, &from_proprietary) {
 		if (uses_gpl_only && !subject_is_proprietary(subject))

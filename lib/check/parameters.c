@@ -175,12 +175,16 @@ static const char *logged_reason(const struct list *lines, const char *name)
 	return NULL;
 }
 
-/* The kernel logs "MODULE: `VALUE' invalid for parameter `NAME'", with an array's first item. */
+/*
+ * The kernel logs "MODULE: `VALUE' invalid for parameter `NAME'", with an array's first item. It
+ * calls the parameter unknown if its parser says ENOENT, and before Linux 3.11 also if it is.
+ */
 static bool is_logged_as_rejected(struct arena *arena, const struct list *lines,
 				  const struct modrig_setting *setting)
 {
 	const char *value = setting->value ? setting->value : "";
 	const char *ending = arena_join(arena, " for parameter `", setting->name, "'");
+	const char *unknown = arena_join(arena, ": Unknown parameter `", setting->name, "'");
 	const char *start = arena_printf(arena, ": `%.*s", (int)strcspn(value, ","), value);
 
 	LIST_EACH(const char *, line, lines) {
@@ -189,7 +193,7 @@ static bool is_logged_as_rejected(struct arena *arena, const struct list *lines,
 		if (at && ending && str_ends_with(line, ending) && strchr("',", at[strlen(start)]))
 			return true;
 	}
-	return false;
+	return unknown && kernel_log_has(lines, unknown);
 }
 
 bool parameters_explain(struct modrig_tree *tree, const struct load_attempt *attempt,
@@ -202,8 +206,7 @@ bool parameters_explain(struct modrig_tree *tree, const struct load_attempt *att
 	struct session session;
 	struct arena *arena = &session.arena;
 
-	if (!step->settings.count ||
-	    !(may_be_type || kernel_log_has(log_lines, " for parameter `")))
+	if (!step->settings.count || !(may_be_type || kernel_log_has(log_lines, " parameter `")))
 		return false;
 	session_begin(&session, tree, step, MODRIG_LEVEL_NOTE);
 	session_read(&session, step, attempt->image, NULL);
@@ -211,13 +214,16 @@ bool parameters_explain(struct modrig_tree *tree, const struct load_attempt *att
 		const struct modrig_setting *setting = step->settings.items[i];
 		const struct declaration *entry = find(&session.judge, setting->name);
 
-		if ((entry && !param_type_accepts(&entry->type, setting->value)) ||
-		    is_logged_as_rejected(arena, log_lines, setting)) {
+		if ((!entry || param_type_accepts(&entry->type, setting->value)) &&
+		    !is_logged_as_rejected(arena, log_lines, setting))
+			continue;
+		if (!entry && code == ENOENT)
+			say_unknown(&session.judge, setting);
+		else
 			say_bad_value(
 				&session.judge, setting, entry,
 				logged_reason(log_lines, entry ? entry->name : setting->name));
-			explained = true;
-		}
+		explained = true;
 	}
 	session_end(&session);
 	return explained;

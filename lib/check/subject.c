@@ -51,6 +51,7 @@ static void take_records(struct bytes records, struct arena *arena, struct subje
 		subject->name = name;
 	subject->vermagic = records_value(records, "vermagic");
 	subject->license = records_value(records, "license");
+	subject->is_livepatch = records_value(records, "livepatch") != NULL;
 	while ((name = records_next_value(&records, "import_ns")))
 		list_add(arena, &subject->namespaces, name);
 }
@@ -60,13 +61,19 @@ static void take_symbols(const struct symbols *symbols, struct subject *subject)
 	subject->exports = symbols->exports;
 	subject->imports = symbols->imports;
 	subject->imports.count = symbols->undefined_count;
-	subject->has_versions = symbols->versions.count > 0;
 	LIST_EACH(const struct modrig_symbol *, version, &symbols->versions) {
 		if (str_equal(version->name, "module_layout")) {
 			subject->has_layout_crc = true;
 			subject->layout_crc = version->crc;
 		}
 	}
+}
+
+static bool is_allocated(const struct elf *elf, const char *section)
+{
+	size_t index = elf_find(elf, section);
+
+	return index && elf_section(elf, index).flags & SHF_ALLOC;
 }
 
 static void begin(struct arena *arena, const char *path, struct subject *subject)
@@ -92,6 +99,8 @@ void subject_read(struct modrig_image *image, struct subject *out)
 	}
 	take_records(records, arena, out);
 	take_symbols(&symbols, out);
+	out->has_versions =
+		is_allocated(elf, "__versions") || is_allocated(elf, "__version_ext_crcs");
 	out->machine = machine_of_elf(elf, arena);
 
 	size_t record = elf_find(elf, RECORD_SECTION);

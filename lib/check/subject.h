@@ -16,7 +16,8 @@ struct subject {
 	const char *vermagic; /* Or NULL. */
 	const char *license;  /* Or NULL. */
 	uint64_t record_size; /* Of its struct module. */
-	bool has_versions;
+	bool is_livepatch;
+	bool has_versions; /* A table of them, even an empty one. */
 	bool has_layout_crc;
 	uint32_t layout_crc;
 	struct list imports, exports; /* Of struct modrig_symbol. */

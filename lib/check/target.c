@@ -26,8 +26,13 @@ struct target target_begin(struct modrig_tree *tree, struct arena *arena, bool i
 	}
 	if (is_running)
 		running_modules(NULL, arena, &loaded, NULL);
-	LIST_EACH(const struct modrig_loaded *, module, &loaded)
+	LIST_EACH(const struct modrig_loaded *, module, &loaded) {
 		table_add(arena, &target.present, module->name);
+		if (strchr(module->taints, 'P'))
+			table_add(arena, &target.tainted, module->name);
+	}
+	target.lacks_livepatch = is_running && running_has_directory("/sys/kernel") &&
+				 !running_has_directory("/sys/kernel/livepatch");
 	return target;
 }
 
@@ -100,6 +105,7 @@ static void add_provider(struct target *target, struct provider value)
 
 	if (place) {
 		*provider = value;
+		provider->is_proprietary |= value.owner && table_get(&target->tainted, value.owner);
 		provider->next = *place;
 		*place = provider;
 	}

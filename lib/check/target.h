@@ -16,9 +16,9 @@ struct build {
 
 struct provider {
 	const struct modrig_symbol *symbol;
-	const char *owner; /* NULL for the kernel itself. */
-	bool has_file;     /* Read from the module, not just listed somewhere. */
-	bool is_proprietary;
+	const char *owner;           /* NULL for the kernel itself. */
+	bool has_file;               /* Read from the module, not just listed somewhere. */
+	bool is_proprietary;         /* By its licence, or by that of a module that it uses. */
 	const struct provider *next; /* Of the same symbol. */
 };
 
@@ -36,7 +36,9 @@ struct target {
 	struct table read_files; /* The names of the modules whose exports have been added. */
 	struct table present;    /* The names of those that are loaded, or will be by then. */
 	bool files_are_present;  /* Every module that has a file counts as such. */
+	struct table tainted;    /* The names of the loaded ones that count as proprietary. */
 	bool ignores_namespaces;
+	bool lacks_livepatch;
 };
 
 /* Takes the release and the machine from the running kernel if @is_running. */

@@ -40,7 +40,7 @@ make_tree <<-EOF
 	kernel/fat.ko $v import:printk,crc=1 export:fat_scan,crc=5 export:fat_spaced,ns=FAT,crc=6
 	kernel/vfat.ko $v needs:fat import:fat_scan,crc=5 parmtype=n:int alias=fs-vfat
 	kernel/plain.ko $v import:inner,crc=2
-	kernel/blob.ko $v license=Proprietary
+	kernel/blob.ko $v license=Proprietary export:blob_inner,gpl
 EOF
 printf '%s\t%s\t%s\t%s\t%s\n' \
 	0x00000007 module_layout vmlinux EXPORT_SYMBOL '' \
@@ -54,7 +54,7 @@ succeeds 'a tree alone passes' check --all
 contains "$out" 'not verified: that the kernel exports' 'without a list of exports'
 contains "$out" 'not verified: whether the kernel demands signatures' 'without a configuration'
 must mkdir "$root/boot"
-printf '#\nCONFIG_MODULES=y\n' >"$root/boot/config-$release"
+printf '#\nCONFIG_MODULES=y\nCONFIG_MODULE_SIG=y\n' >"$root/boot/config-$release"
 printf 'c0 r __ksymtab_printk\nc8 R __start___ksymtab_gpl\nc8 r __ksymtab_inner\n' \
 	>"$root/boot/System.map-$release"
 succeeds 'it passes with System.map' check --all
@@ -120,8 +120,21 @@ file_has "m has the licence 'unspecified', so it may not use the GPL-only: inner
 	"$v no:license import:inner"
 file_has 'm uses GPL-only symbols, and also these of the proprietary blob: blob_api' \
 	"$v needs:blob import:inner,crc=2"
+file_has 'm uses GPL-only symbols, and also these of the proprietary blob: blob_inner' \
+	"$v import:blob_inner"
+file_has 'm is a live patch, and the kernel lacks CONFIG_LIVEPATCH' "$v livepatch=Y"
+echo "m.ko $v import:printk import:fat_scan" | make_modules .
+succeeds 'most kernels let a missing CRC pass' check m.ko
+contains "$out" 'warning: m has no CRC for these symbols of the kernel, which some kernels refuse: printk' \
+	'but not all'
+contains "$out" 'of fat, which some kernels refuse: fat_scan' "nor for a module's symbol"
+echo 'm.ko versions:empty "vermagic=5.0 SMP mod_unload modversions "' | make_modules .
+succeeds 'an empty table of versions needs no forcing, nor the release' check m.ko
+contains "$out" 'some kernels refuse: module_layout' 'and draws the same warning'
 file_has 'm exports what the kernel already exports: printk' "$v export:printk"
 file_has 'malformed signature' "$v signature:dummy"
+must sed -i '/MODULE_SIG=/d' "$root/boot/config-$release"
+passes 'a kernel without CONFIG_MODULE_SIG does not look at it' check m.ko
 finds 'gone.ko: error: No such file' check ./gone.ko
 echo "m.ko $v $(seq -f import:missing_symbol_%g 300 | xargs)" | make_modules .
 run check m.ko
@@ -169,6 +182,10 @@ finds 'b.ko: error: a module called b is already loaded' modrig check b.ko
 echo "m.ko export:b_api import:c_api" | make_modules .
 finds 'm exports what b already exports: b_api' modrig check m.ko
 contains "$out" 'exports: c_api' '/proc/kallsyms shows what is missing'
+echo 'b 16384 0 - Live 0x0 (P)' >"$kernel/proc/modules"
+printf '0 r __ksymtab_inner\n0 R __start___ksymtab_gpl\n' >>"$kernel/proc/kallsyms"
+echo "m.ko needs:b import:inner" | make_modules .
+finds 'also these of the proprietary b: b_api' modrig check m.ko
 echo module_blacklist=a >"$kernel/proc/cmdline"
 finds 'a is named in module_blacklist=' modrig check a.ko
 calls_are '' 'nothing was loaded'

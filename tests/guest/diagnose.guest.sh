@@ -89,6 +89,11 @@ files_and_builds
 linkage
 foretold kernel-crc.ko "$invalid" 'and the kernel disagree about the version of: _printk (CRC 0x21212121'
 
+explains "$invalid" 'no CRC for these symbols of giver, which some kernels refuse: gift_plain' insmod no-crc.ko
+must insmod miser.ko
+predicts 'also these of the proprietary miser: gold_plain' mixer.ko
+explains "$unknown" 'also these of the proprietary miser: gold_plain' insmod mixer.ko
+
 # The same causes are found from the files alone where the kernel's log cannot be read.
 must mv /dev/kmsg /dev/hidden
 foretold vermagic.ko "$format" "the kernel's own modules have '$(uname -r) SMP preempt"
@@ -152,6 +157,8 @@ explains "$rejected" 'demo is not signed, and the kernel enforces signatures' mo
 explains "$rejected" "demo is signed by 'Stranger', whose key is not trusted" insmod stranger.ko
 explains "$rejected" 'dummy does not match its signature by' insmod altered.ko
 explains "$rejected" 'forcing makes dummy count as unsigned' modprobe --force dummy
+succeeds 'a signed module in two streams, of which the kernel would read one' insmod parts.ko.xz
+must rmmod dummy
 
 echo 1 >/proc/sys/kernel/modules_disabled
 predicts 'kernel.modules_disabled is 1' dummy

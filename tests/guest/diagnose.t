@@ -35,6 +35,11 @@ add_linkage_faults() {
 	spoil_crc crc.ko gift_plain 8
 	must cp "$taker" kernel-crc.ko
 	spoil_crc kernel-crc.ko _printk 8
+	must cp "$taker" no-crc.ko
+	must sed -i 's/gift_plain\(\x00\{16\}\)/gift_other\1/' no-crc.ko
+	must sed 's/giver/miser/g; s/gift_/gold_/g; s|license=Dual MIT/GPL|license=Closed (all)|' \
+		"$giver" >miser.ko
+	must sed 's/taker/mixer/g; s/gift_plain/gold_plain/g' "$taker" >mixer.ko
 	must sed 's/import_ns=GIFTS/import_ns=OTHER/' "$taker" >namespace.ko
 	must sed 's|license=Dual MIT/GPL|license=Closed (all)|' "$taker" >proprietary.ko
 	must sed 's/giver/rival/g' "$giver" >rival.ko
@@ -46,6 +51,7 @@ add_linkage_faults() {
 add_signature_faults() {
 	plain_copy "$kernel" drivers/net/dummy dummy.ko
 	must sed 's/Number of dummy/Amount of dummy/' dummy.ko >altered.ko
+	{ head -c 4096 dummy.ko | xz -C crc32 && tail -c +4097 dummy.ko | xz -C crc32; } >parts.ko.xz
 	must cp "$guest_modules/extra/demo.ko" stranger.ko
 	sign_module stranger.ko "$scratch/Stranger"
 }
