@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "base/str.h"
 #include "sys/file.h"
 #include "sys/path.h"
@@ -114,9 +115,9 @@ int conf_files_find(const struct conf_search *search, struct arena *arena, struc
 	return status < 0 ? status : finish(&finder, files);
 }
 
-int conf_files_include(const struct conf_search *search, const char *path,
-		       struct modrig_origin origin, struct arena *arena, struct list *files,
-		       struct modrig_error *err)
+static int find_included(const struct conf_search *search, const char *path,
+			 struct modrig_origin origin, struct arena *arena, struct list *files,
+			 struct modrig_error *err)
 {
 	struct list found = { 0 };
 	struct finder finder = { search, arena, &found, err };
@@ -176,4 +177,44 @@ int conf_file_read(const struct conf_file *file, const struct line_syntax *synta
 
 	arena_release(&scratch);
 	return status < 0 ? status : ending;
+}
+
+static int read_files(struct conf_reader *reader, const struct list *files,
+		      struct modrig_error *err)
+{
+	int status = 0;
+
+	LIST_EACH(const struct conf_file *, file, files) {
+		/* Once each, so that files that include one another cannot multiply the work. */
+		if (status == 0 && file->status == CONF_USED &&
+		    table_add(reader->arena, &reader->files_read, file->real_path))
+			status = conf_file_read(file, reader->syntax, reader->search.reporter,
+						reader->take, reader->data, err);
+	}
+	return status;
+}
+
+int conf_reader_run(struct conf_reader *reader, struct list *files, struct modrig_error *err)
+{
+	int status = conf_files_find(&reader->search, reader->arena, files, err);
+
+	return status < 0 ? status : read_files(reader, files, err);
+}
+
+int conf_reader_include(struct conf_reader *reader, const char *path, struct modrig_origin origin,
+			struct modrig_error *err)
+{
+	struct list files = { 0 };
+
+	if (reader->depth == LIMIT_INCLUDE_DEPTH)
+		return fail(err, ELOOP, "%s:%u: includes go more than %u deep", origin.file,
+			    origin.line, LIMIT_INCLUDE_DEPTH);
+
+	int status = find_included(&reader->search, path, origin, reader->arena, &files, err);
+
+	reader->depth++;
+	if (status == 0)
+		status = read_files(reader, &files, err);
+	reader->depth--;
+	return status;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "base/table.h"
 #include "format/lines.h"
 
 enum conf_status {
@@ -42,7 +43,21 @@ int conf_file_read(const struct conf_file *file, const struct line_syntax *synta
 		   const struct reporter *reporter, conf_line_fn take, void *data,
 		   struct modrig_error *err);
 
-/* Adds the file or directory that an `include` line at @origin names, as for conf_files_find(). */
-int conf_files_include(const struct conf_search *search, const char *path,
-		       struct modrig_origin origin, struct arena *arena, struct list *files,
-		       struct modrig_error *err);
+/* Reads files that may include others. Set the first five fields and zero the rest. */
+struct conf_reader {
+	struct conf_search search;
+	const struct line_syntax *syntax;
+	struct arena *arena;
+	conf_line_fn take;
+	void *data;
+
+	struct table files_read;
+	unsigned depth;
+};
+
+/* Fills @files as conf_files_find() does, and reads them. */
+int conf_reader_run(struct conf_reader *reader, struct list *files, struct modrig_error *err);
+
+/* Reads the file or directory that an `include` line at @origin names; for @reader's @take. */
+int conf_reader_include(struct conf_reader *reader, const char *path, struct modrig_origin origin,
+			struct modrig_error *err);

@@ -1,6 +1,5 @@
 #include "tree/config.h"
 
-#include "base/limits.h"
 #include "base/patterns.h"
 #include "base/str.h"
 #include "format/name.h"
@@ -26,7 +25,6 @@ struct config {
 	struct patterns rules[RULE_KIND_COUNT];
 	size_t rule_count;
 	struct list files;
-	struct table files_read;
 	bool is_read[PART_COUNT];
 	struct modrig_error failure; /* Lasting, so that nothing runs on half of the rules. */
 };
@@ -34,48 +32,18 @@ struct config {
 struct reader {
 	struct modrig_tree *tree;
 	struct rule_parser parser;
-	struct conf_search search;
+	struct conf_reader files;
 	const char *module; /* Whose file under /etc/modules is being read. */
-	unsigned depth;
 };
-
-static int read_files(struct reader *reader, const struct list *files, struct modrig_error *err);
 
 static int take_rule(void *data, char *line, struct modrig_origin origin, struct modrig_error *err)
 {
 	struct reader *reader = data;
 	const char *included = rules_parse_line(&reader->parser, line, origin);
-	struct list files = { 0 };
 
 	if (!included || reader->parser.from_module)
 		return 0;
-	if (reader->depth == LIMIT_INCLUDE_DEPTH)
-		return fail(err, ELOOP, "%s:%u: includes go more than %u deep", origin.file,
-			    origin.line, LIMIT_INCLUDE_DEPTH);
-
-	int status = conf_files_include(&reader->search, included, origin, &reader->tree->arena,
-					&files, err);
-
-	reader->depth++;
-	if (status == 0)
-		status = read_files(reader, &files, err);
-	reader->depth--;
-	return status;
-}
-
-static int read_files(struct reader *reader, const struct list *files, struct modrig_error *err)
-{
-	struct modrig_tree *tree = reader->tree;
-	int status = 0;
-
-	LIST_EACH(const struct conf_file *, file, files) {
-		/* Reading each file once also ends any loop of includes. */
-		if (status == 0 && file->status == CONF_USED &&
-		    table_add(&tree->arena, &tree->config->files_read, file->real_path))
-			status = conf_file_read(file, &rules_syntax, &tree->reporter, take_rule,
-						reader, err);
-	}
-	return status;
+	return conf_reader_include(&reader->files, included, origin, err);
 }
 
 static int take_options(void *data, char *line, struct modrig_origin origin,
@@ -164,21 +132,19 @@ static int read_part(struct modrig_tree *tree, enum part part, struct modrig_err
 	struct reader reader = {
 		.tree = tree,
 		.parser = { &tree->arena, &rules, &tree->reporter, false },
-		.search = config_search(tree, &tree->reporter),
+		.files = { config_search(tree, &tree->reporter), &rules_syntax, &tree->arena,
+			   take_rule, &reader },
 	};
 	enum modrig_rule_kind declared =
 		part == PART_SOFTDEP ? MODRIG_RULE_SOFTDEP : MODRIG_RULE_WEAKDEP;
 	int status;
 
-	if (part == PART_FILES) {
-		status = conf_files_find(&reader.search, &tree->arena, &config->files, err);
-		if (status == 0)
-			status = read_files(&reader, &config->files, err);
-	} else if (part == PART_SYSTEM) {
+	if (part == PART_FILES)
+		status = conf_reader_run(&reader.files, &config->files, err);
+	else if (part == PART_SYSTEM)
 		status = read_system(&reader, err);
-	} else {
+	else
 		status = read_declarations(&reader, declared, err);
-	}
 	LIST_EACH(const struct modrig_rule *, rule, &rules) {
 		bool is_exact =
 			rule->kind == MODRIG_RULE_OPTIONS || rule->kind == MODRIG_RULE_BLACKLIST;

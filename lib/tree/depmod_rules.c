@@ -2,7 +2,6 @@
 
 #include <regex.h>
 
-#include "base/limits.h"
 #include "base/str.h"
 #include "format/name.h"
 #include "tree/conf_files.h"
@@ -12,11 +11,9 @@
 
 struct reader {
 	const struct modrig_tree *tree;
-	struct conf_search search;
+	struct conf_reader files;
 	struct arena *arena;
 	struct depmod_rules *rules;
-	struct table included;
-	unsigned depth;
 };
 
 enum keyword {
@@ -44,8 +41,6 @@ static const struct {
 	[INCLUDE] = { 1, "a file or directory" },
 	[MAKE_MAP_FILES] = { 1, "yes or no" },
 };
-
-static int read_files(struct reader *reader, const struct list *files, struct modrig_error *err);
 
 static char *without_final_slashes(char *path)
 {
@@ -96,31 +91,13 @@ static void add_external(struct reader *reader, char *directory, struct modrig_o
 		list_add(reader->arena, &reader->rules->externals, directory);
 }
 
-static int include(struct reader *reader, const char *path, struct modrig_origin origin,
-		   struct modrig_error *err)
-{
-	struct list files = { 0 };
-
-	if (reader->depth == LIMIT_INCLUDE_DEPTH)
-		return fail(err, ELOOP, "%s:%u: includes go more than %u deep", origin.file,
-			    origin.line, LIMIT_INCLUDE_DEPTH);
-
-	int status = conf_files_include(&reader->search, path, origin, reader->arena, &files, err);
-
-	reader->depth++;
-	if (status == 0)
-		status = read_files(reader, &files, err);
-	reader->depth--;
-	return status;
-}
-
 static int apply(struct reader *reader, enum keyword keyword, const struct list *words,
 		 struct modrig_origin origin, struct modrig_error *err)
 {
 	struct depmod_rules *rules = reader->rules;
 
 	if (keyword == INCLUDE)
-		return include(reader, words->items[0], origin, err);
+		return conf_reader_include(&reader->files, words->items[0], origin, err);
 	if (keyword == OVERRIDE && release_matches(reader, words->items[1], origin))
 		add_override(reader, words->items[0], words->items[2]);
 	if (keyword == EXTERNAL && release_matches(reader, words->items[0], origin))
@@ -167,39 +144,22 @@ static int take_line(void *data, char *line, struct modrig_origin origin, struct
 	return apply(reader, (enum keyword)keyword, &words, origin, err);
 }
 
-static int read_files(struct reader *reader, const struct list *files, struct modrig_error *err)
-{
-	int status = 0;
-
-	for (size_t i = 0; i < files->count && status == 0; i++) {
-		const struct conf_file *file = files->items[i];
-
-		/* Once each, so that files that include one another cannot multiply the work. */
-		if (file->status == CONF_USED &&
-		    table_add(reader->arena, &reader->included, file->real_path))
-			status = conf_file_read(file, &depmod_syntax, &reader->tree->reporter,
-						take_line, reader, err);
-	}
-	return status;
-}
-
 int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, struct arena *arena,
 		      struct depmod_rules *rules, struct modrig_error *err)
 {
+	const struct conf_search search = { .root = tree->root,
+					    .directory = "depmod.d",
+					    .legacy_file = "/etc/depmod.conf",
+					    .paths = paths,
+					    .reporter = &tree->reporter };
 	struct reader reader = {
 		.tree = tree,
-		.search = { .root = tree->root,
-			    .directory = "depmod.d",
-			    .legacy_file = "/etc/depmod.conf",
-			    .paths = paths,
-			    .reporter = &tree->reporter },
+		.files = { search, &depmod_syntax, arena, take_line, &reader },
 		.arena = arena,
 		.rules = rules,
 	};
-	int status = conf_files_find(&reader.search, arena, &rules->files, err);
+	int status = conf_reader_run(&reader.files, &rules->files, err);
 
-	if (status == 0)
-		status = read_files(&reader, &rules->files, err);
 	if (!rules->searches.count)
 		list_add(arena, &rules->searches, "updates");
 	return status < 0 ? status : arena_check(arena, err);
