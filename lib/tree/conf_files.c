@@ -1,5 +1,7 @@
 #include "tree/conf_files.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/limits.h"
@@ -43,28 +45,57 @@ static void add_file(struct finder *finder, const char *root, const char *path,
 		};
 }
 
+/* Such a link must not hide a later file. One to /dev/null is meant to, even in a bare root. */
+static bool is_broken_link(const struct finder *finder, const char *root, const char *path)
+{
+	const char *target = path_in_root(finder->arena, root, path);
+
+	if (!target || access(target, F_OK) == 0 || !file_is_absent(-errno) ||
+	    str_ends_with(target, "/dev/null"))
+		return false;
+	report_warning(finder->search->reporter, "unreadable-file", NO_ORIGIN,
+		       "ignoring %s%s: it is a broken link", root ? root : "", path);
+	return true;
+}
+
+/* Returns 0 or an errno. */
+static int add_entries(struct finder *finder, const char *root, const char *directory, int fd)
+{
+	struct directory_stream stream = { .fd = fd };
+	const char *slash = str_ends_with(directory, "/") ? "" : "/";
+	uint8_t type;
+
+	for (const char *name; (name = directory_next(&stream, &type));) {
+		const char *path = arena_join(finder->arena, directory, slash, name);
+		bool is_used = str_ends_with(name, ".conf");
+
+		if (name[0] != '.' &&
+		    !(is_used && type != DT_REG && is_broken_link(finder, root, path)))
+			add_file(finder, root, path, is_used ? CONF_USED : CONF_WRONG_SUFFIX);
+	}
+	return stream.error;
+}
+
 /* Adds a directory's files or, if @may_be_file, a file of any name. */
 static int add_path(struct finder *finder, const char *root, const char *path, bool may_be_file)
 {
 	const char *real_path = path_in_root(finder->arena, root, path);
 	struct modrig_error problem;
-	struct list names = { 0 };
 
 	if (!real_path)
 		return fail_memory(finder->err);
 
-	int status = directory_list(real_path, finder->arena, &names, &problem);
+	int fd = open(real_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int code = fd < 0 ? errno : add_entries(finder, root, path, fd);
 
-	if (status == -ENOTDIR && may_be_file)
+	if (fd >= 0)
+		close(fd);
+	if (code == ENOTDIR && may_be_file)
 		add_file(finder, root, arena_strdup(finder->arena, path), CONF_USED);
-	LIST_EACH(const char *, name, &names) {
-		const char *slash = str_ends_with(path, "/") ? "" : "/";
-
-		if (name[0] != '.')
-			add_file(finder, root, arena_join(finder->arena, path, slash, name),
-				 str_ends_with(name, ".conf") ? CONF_USED : CONF_WRONG_SUFFIX);
-	}
-	return tolerate(status, &problem, finder->search->reporter, finder->err);
+	if (!code || file_is_absent(-code))
+		return 0;
+	return tolerate(fail_system(&problem, code, real_path), &problem, finder->search->reporter,
+			finder->err);
 }
 
 static int compare_files(const void *left, const void *right)

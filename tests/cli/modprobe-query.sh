@@ -91,6 +91,10 @@ prints 'insmod kernel/lib/base.ko from=lib from=directory ' \
 	"--root has its own release and configuration, read by base name" modprobe --root "$root" -D base
 prints 'insmod kernel/lib/base.ko from=lib from=directory ' "and ignores what is loaded" \
 	modprobe --root "$root" -nv base
+ln -s /opt/gone.conf "$conf/a.conf"
+run modprobe --root "$root" -D base
+contains "$out" 'from=lib' "a broken link does not hide a later file"
+is "$err" "modprobe: WARNING: ignoring $conf/a.conf: it is a broken link" "and is named"
 rm "$root"/*/modprobe.d/*.conf
 printf '%s\n' 'options base from=legacy' 'include /etc/more' 'include modprobe.conf' >"$root/etc/modprobe.conf"
 echo 'options base from=included' >"$root/etc/more/a.conf"
