@@ -43,6 +43,14 @@ char *line_word(char **cursor)
 	return *word ? word : NULL;
 }
 
+char *line_unquote(struct arena *arena, const char *word)
+{
+	size_t length = strlen(word);
+	bool quoted = length > 2 && strchr("\"'", word[0]) && word[length - 1] == word[0];
+
+	return arena_copy(arena, word + quoted, quoted ? length - 2 : length);
+}
+
 /* One physical line without its end, which is LF, CRLF or CR. */
 static struct bytes take_physical_line(struct lines *lines)
 {

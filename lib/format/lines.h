@@ -38,6 +38,9 @@ int lines_finish(struct lines *lines, struct modrig_error *err);
 /* Cuts the next word off *@cursor, which then points at the word after it. NULL at the end. */
 char *line_word(char **cursor);
 
+/* A copy of @word without a pair of quotes around it. */
+char *line_unquote(struct arena *arena, const char *word);
+
 /* The position of @word among the lower-case @keywords, whatever its own case; or -1. */
 int line_keyword(const char *word, const char *const *keywords);
 

@@ -33,9 +33,7 @@ const struct line_syntax rules_syntax = { keywords, command_keywords, false };
 static char *clean_name(const struct rule_parser *parser, const char *word,
 			struct modrig_origin origin)
 {
-	size_t length = strlen(word);
-	bool quoted = length > 2 && strchr("\"'", word[0]) && word[length - 1] == word[0];
-	char *name = arena_copy(parser->arena, word + quoted, quoted ? length - 2 : length);
+	char *name = line_unquote(parser->arena, word);
 
 	if (!name)
 		return NULL;

@@ -1,5 +1,6 @@
 #include "tree/depmod_rules.h"
 
+#include <limits.h>
 #include <regex.h>
 
 #include "base/str.h"
@@ -70,16 +71,65 @@ static bool release_matches(struct reader *reader, const char *pattern, struct m
 	return result == 0;
 }
 
-static void add_override(struct reader *reader, const char *name, char *subdirectory)
+/* @word as paths below the module directory start, or NULL, with a warning, if none can. */
+static char *clean_subdirectory(const struct reader *reader, char *word,
+				struct modrig_origin origin)
 {
-	size_t *number = arena_new(reader->arena, size_t);
+	while (str_after(word, "./"))
+		word += 1 + strspn(word + 1, "/");
+	if (*word != '/')
+		return without_final_slashes(word);
+	report_warning(&reader->tree->reporter, "bad-line", origin,
+		       "ignoring '%s': give a path below the module directory, or use 'external'",
+		       word);
+	return NULL;
+}
 
-	if (!number)
-		return;
-	*number = ++reader->rules->override_count;
-	table_put(reader->arena, &reader->rules->overrides,
-		  arena_join(reader->arena, without_final_slashes(subdirectory), "/", name),
-		  number);
+/* Writes a path without its suffix, and with its last part spelt as a module's name. */
+static bool make_override_key(const char *path, char key[static PATH_MAX])
+{
+	const char *suffix = name_suffix(path);
+	size_t length = suffix ? (size_t)(suffix - path) : strlen(path);
+
+	if (length >= PATH_MAX)
+		return false;
+	*(char *)mempcpy(key, path, length) = '\0';
+	name_normalise(key + (path_base(key) - key));
+	return true;
+}
+
+void depmod_rules_prefer(struct depmod_rules *rules, struct arena *arena, const char *path)
+{
+	size_t *number = arena_new(arena, size_t);
+	char key[PATH_MAX];
+
+	if (number && path && make_override_key(path, key)) {
+		*number = ++rules->override_count;
+		table_put(arena, &rules->overrides, arena_strdup(arena, key), number);
+	}
+}
+
+static void add_override(struct reader *reader, const char *name, char *subdirectory,
+			 struct modrig_origin origin)
+{
+	/* An absolute one may be an external directory. */
+	const char *place = *subdirectory == '/' ? without_final_slashes(subdirectory)
+						 : clean_subdirectory(reader, subdirectory, origin);
+
+	depmod_rules_prefer(reader->rules, reader->arena,
+			    arena_join(reader->arena, place, "/", name));
+}
+
+/* Commas part the entries as spaces do. */
+static void add_entries(struct reader *reader, enum keyword keyword, char *word,
+			struct modrig_origin origin)
+{
+	struct depmod_rules *rules = reader->rules;
+	char *rest = NULL;
+
+	for (char *entry; (entry = strtok_r(word, ",", &rest)); word = NULL)
+		list_add(reader->arena, keyword == SEARCH ? &rules->searches : &rules->excludes,
+			 clean_subdirectory(reader, entry, origin));
 }
 
 static void add_external(struct reader *reader, char *directory, struct modrig_origin origin)
@@ -94,19 +144,15 @@ static void add_external(struct reader *reader, char *directory, struct modrig_o
 static int apply(struct reader *reader, enum keyword keyword, const struct list *words,
 		 struct modrig_origin origin, struct modrig_error *err)
 {
-	struct depmod_rules *rules = reader->rules;
-
 	if (keyword == INCLUDE)
 		return conf_reader_include(&reader->files, words->items[0], origin, err);
 	if (keyword == OVERRIDE && release_matches(reader, words->items[1], origin))
-		add_override(reader, words->items[0], words->items[2]);
+		add_override(reader, words->items[0], words->items[2], origin);
 	if (keyword == EXTERNAL && release_matches(reader, words->items[0], origin))
 		add_external(reader, words->items[1], origin);
 	if (keyword == SEARCH || keyword == EXCLUDE) {
 		LIST_EACH(char *, word, words)
-			list_add(reader->arena,
-				 keyword == SEARCH ? &rules->searches : &rules->excludes,
-				 without_final_slashes(word));
+			add_entries(reader, keyword, word, origin);
 	}
 	return 0;
 }
@@ -125,7 +171,7 @@ static int take_line(void *data, char *line, struct modrig_origin origin, struct
 		return 0;
 	}
 	for (const char *word; (word = line_word(&line));) {
-		if (!list_add(reader->arena, &words, arena_strdup(reader->arena, word)))
+		if (!list_add(reader->arena, &words, line_unquote(reader->arena, word)))
 			return fail_memory(err);
 	}
 
@@ -181,9 +227,10 @@ static size_t find_directory(const struct list *directories, const char *path)
 
 int64_t depmod_rules_rank(const struct depmod_rules *rules, const char *path)
 {
-	const char *suffix = name_suffix(path);
-	const size_t *override =
-		suffix ? table_find(&rules->overrides, path, (size_t)(suffix - path)) : NULL;
+	char key[PATH_MAX];
+	const size_t *override = rules->override_count && make_override_key(path, key)
+					 ? table_get(&rules->overrides, key)
+					 : NULL;
 	bool is_external = path[0] == '/';
 
 	if (override)

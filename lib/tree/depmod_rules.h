@@ -21,5 +21,8 @@ struct depmod_rules {
 int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, struct arena *arena,
 		      struct depmod_rules *rules, struct modrig_error *err);
 
+/* Makes the module at @path beat its namesakes, as an `override` line does. */
+void depmod_rules_prefer(struct depmod_rules *rules, struct arena *arena, const char *path);
+
 /* Of two files with one module name, the one whose @path has the lower rank is taken. */
 int64_t depmod_rules_rank(const struct depmod_rules *rules, const char *path);

@@ -41,13 +41,18 @@ chooses extra/m.ko 'search external\nexternal * /no/such/place' "and may be miss
 chooses weak/m.ko 'override m * weak\r\n' "CRLF"
 chooses kernel/m.ko '\357\273\277search kernel\n' "a byte order mark"
 chooses kernel/m.ko '  # note\n\tSearch \\ \n kernel/ # not weak\n' "as people type it"
+chooses kernel/m.ko 'search ./kernel' "a subdirectory that starts with ./"
+chooses kernel/m.ko 'search none,kernel, weak' "a list with commas"
+chooses kernel/m.ko 'exclude dkms,extra' "also of names to exclude"
+chooses weak/m.ko 'override m.ko "*" "./weak/"' "quotes, and a name with its suffix"
+chooses "$scratch/far/one/m.ko" "${one}override m * $scratch/far/one/" "an external override"
 chooses kernel/m.ko 'make_map_files no\nsearch kernel' "make_map_files is ignored"
 printf 'search kernel\ninclude depmod.d\n' >"$root/etc/more"
 chooses kernel/m.ko 'include ../more' "include, even in a loop"
 
-printf 'serch weak\noverride m weak\noverride m ( weak\nexternal * far\nsearch kernel\n' >"$rules/test.conf"
+printf 'serch weak\noverride m weak\noverride m ( weak\nexternal * far\nsearch /weak kernel\n' >"$rules/test.conf"
 succeeds "bad lines" index
-is "$(echo "$err" | sed -n "s|.*WARNING: $rules/test.conf:\([0-9]\): .*|\1|p" | xargs)" "1 2 3 4" \
+is "$(echo "$err" | sed -n "s|.*WARNING: $rules/test.conf:\([0-9]\): .*|\1|p" | xargs)" "1 2 3 4 5" \
 	"are each named"
 index_is dep kernel/m.ko: "and the good one counts"
 
@@ -73,6 +78,9 @@ echo 'external * /opt' >"$root/etc/depmod.conf"
 run depmod --root "$root"
 index_is dep "/opt/outside.ko:; kernel/user.ko: weak-updates/linked.ko /opt/outside.ko; \
 weak-updates/linked.ko:" "--root holds external directories and absolute links"
+
+printf '%s/a-b_c.ko\n' updates x-y | new_tree
+chooses x-y/a-b_c.ko 'override a_b-c * x-y' "in an overridden name a dash equals an underscore"
 
 # Odd trees
 new_tree <<-'EOF'
