@@ -19,11 +19,13 @@ struct temporary_name {
 };
 
 /* Hidden, so that scripts that copy modules.* never take one. */
-static struct temporary_name temporary_name(const struct replacement_file *file)
+static struct temporary_name temporary_name(const struct replacement *set,
+					    const struct replacement_file *file)
 {
 	struct temporary_name name;
 
-	snprintf(name.text, sizeof(name.text), ".%s.new", file->name);
+	/* A precision of 0 prints nothing for 0. */
+	snprintf(name.text, sizeof(name.text), ".%s.new%.0u", file->name, set->writer);
 	return name;
 }
 
@@ -58,6 +60,11 @@ static int take_lock(struct replacement *set, struct modrig_error *err)
 		if (set->lock_fd < 0)
 			return cannot("create", set, LOCK_NAME, errno, err);
 		code = lock_file(set, set->lock_fd);
+		/* As on an NFS root without lockd, or under a kernel built without file locking. */
+		if (code == ENOLCK || code == ENOSYS || code == EOPNOTSUPP) {
+			set->writer = (unsigned)getpid();
+			return 0;
+		}
 		if (code)
 			close(set->lock_fd);
 	} while (code == ENOENT);
@@ -76,10 +83,10 @@ int replacement_begin(struct replacement *set, struct modrig_error *err)
 		close(set->directory_fd);
 		return status;
 	}
-	set->is_locked = true;
+	set->has_begun = true;
 	for (size_t i = 0; i < set->count; i++) {
 		set->files[i].fd = -1;
-		unlinkat(set->directory_fd, temporary_name(&set->files[i]).text, 0);
+		unlinkat(set->directory_fd, temporary_name(set, &set->files[i]).text, 0);
 	}
 	return 0;
 }
@@ -90,7 +97,7 @@ int replacement_write(struct replacement *set, size_t index, const void *data, s
 	struct replacement_file *file = &set->files[index];
 
 	if (file->fd < 0) {
-		file->fd = openat(set->directory_fd, temporary_name(file).text,
+		file->fd = openat(set->directory_fd, temporary_name(set, file).text,
 				  O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, set->mode);
 		if (file->fd < 0)
 			return cannot("create", set, file->name, errno, err);
@@ -144,7 +151,7 @@ static int rename_all(struct replacement *set, struct modrig_error *err)
 	for (size_t i = 0; i < set->count; i++) {
 		struct replacement_file *file = &set->files[i];
 
-		if (renameat(set->directory_fd, temporary_name(file).text, set->directory_fd,
+		if (renameat(set->directory_fd, temporary_name(set, file).text, set->directory_fd,
 			     file->name) < 0)
 			return cannot("replace", set, file->name, errno, err);
 		close(file->fd);
@@ -165,16 +172,16 @@ int replacement_commit(struct replacement *set, unsigned threads, struct modrig_
 
 void replacement_end(struct replacement *set)
 {
-	if (!set->is_locked)
+	if (!set->has_begun)
 		return;
 	for (size_t i = 0; i < set->count; i++) {
 		if (set->files[i].fd >= 0) {
 			close(set->files[i].fd);
-			unlinkat(set->directory_fd, temporary_name(&set->files[i]).text, 0);
+			unlinkat(set->directory_fd, temporary_name(set, &set->files[i]).text, 0);
 		}
 	}
 	unlinkat(set->directory_fd, LOCK_NAME, 0);
 	close(set->lock_fd);
 	close(set->directory_fd);
-	set->is_locked = false;
+	set->has_begun = false;
 }

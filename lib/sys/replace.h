@@ -1,7 +1,8 @@
 /*
  * Replacing a set of files in one directory, so that a full disk, a kill or a power cut leaves each
  * of them whole. Writers take turns under a lock. Temporary names are fixed, so what a killed
- * writer leaves behind is gone after the next one.
+ * writer leaves behind is gone after the next one. Where there are no locks, each writer has
+ * names of its own instead.
  */
 #pragma once
 
@@ -24,7 +25,8 @@ struct replacement {
 	mode_t mode;
 	bool expendable; /* A cache: do not sync, and fail instead of waiting for another writer. */
 
-	bool is_locked;
+	bool has_begun;
+	unsigned writer; /* Our process, if it holds no lock; else 0. */
 	int directory_fd;
 	int lock_fd;
 };

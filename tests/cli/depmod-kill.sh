@@ -78,4 +78,15 @@ wait
 is "$(cat problems)" "" "eight runs at once all succeed"
 contains "$(cat whole)" "$(indexed)" "and leave the indexes of one of them"
 
+rm "$modules"/modules.dep*
+for run in 1 2 3 4 5 6 7 8; do
+	# 37 is ENOLCK.
+	FLOCK_ERRNO=37 depmod -b "$root" -C $((run % 2)).conf "$release" 2>>problems ||
+		echo "run $run failed" >>problems &
+done
+wait
+is "$(cat problems)" "" "so do eight on a file system without locks"
+is "$(indexed | grep -cxFf whole)" "$(($(wc -l <whole) / 2))" "which leave each index whole"
+is "$(find "$modules" -name '.*')" "" "and nothing else"
+
 done_testing
