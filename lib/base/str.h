@@ -25,6 +25,25 @@ static inline bool str_ends_with(const char *text, const char *suffix)
 	return length >= tail && memcmp(text + length - tail, suffix, tail) == 0;
 }
 
+/* Cuts the next line that is not empty off *@cursor, which may be NULL. NULL at the end. */
+static inline char *str_next_line(char **cursor)
+{
+	char *line;
+
+	do
+		line = strsep(cursor, "\r\n");
+	while (line && !*line);
+	return line;
+}
+
+/* @path relative to @directory, or NULL if it is not written as below it. */
+static inline const char *path_inside(const char *path, const char *directory)
+{
+	const char *rest = str_after(path, directory);
+
+	return rest && *rest == '/' ? rest + strspn(rest, "/") : NULL;
+}
+
 static inline const char *path_base(const char *path)
 {
 	const char *slash = strrchr(path, '/');

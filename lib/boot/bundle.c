@@ -30,26 +30,33 @@ bool bundle_path_climbs(const char *path)
 	       str_ends_with(path, "/..");
 }
 
-const char *bundle_module_path(struct bundle *bundle, const char *path, const char *suffix)
+const char *bundle_module_path(struct bundle *bundle, const struct modrig_module *module,
+			       const char *suffix)
 {
-	const char *inside = str_after(path, bundle->tree->directory);
-	const char *relative = inside && *inside == '/' ? inside + 1 : path;
-	bool is_outside = *relative == '/' || bundle_path_climbs(relative);
+	struct arena *arena = &bundle->arena;
+	const char *relative = path_inside(module->path, bundle->tree->directory);
+	const char *own_name = name_of_module(arena, module->path);
+
+	/* A link may have led to a file of another name. */
+	if (!own_name || !str_equal(own_name, module->name))
+		return arena_join(arena, "extra/", module->name, suffix);
+
+	bool is_outside = !relative || bundle_path_climbs(relative);
 
 	if (is_outside)
-		relative = path_base(path);
+		relative = path_base(module->path);
 
 	const char *own_suffix = name_suffix(relative);
 	size_t length = own_suffix ? (size_t)(own_suffix - relative) : strlen(relative);
 
-	return arena_join(&bundle->arena, is_outside ? "extra/" : "",
-			  arena_copy(&bundle->arena, relative, length), suffix);
+	return arena_join(arena, is_outside ? "extra/" : "", arena_copy(arena, relative, length),
+			  suffix);
 }
 
 static void add_module_file(struct bundle *bundle, const struct modrig_module *module)
 {
 	const char *suffix = bundle->options.decompress ? NULL : name_suffix(module->path);
-	const char *relative = bundle_module_path(bundle, module->path, suffix ? suffix : ".ko");
+	const char *relative = bundle_module_path(bundle, module, suffix ? suffix : ".ko");
 
 	bundle_add_file(bundle, "module", module->path,
 			arena_join(&bundle->arena, bundle->directory, "/", relative));
@@ -58,14 +65,14 @@ static void add_module_file(struct bundle *bundle, const struct modrig_module *m
 /* Without them, a request for something that is built in would fail. */
 static void add_builtin_lists(struct bundle *bundle)
 {
-	static const char *const names[] = { "/modules.builtin", "/modules.builtin.modinfo", NULL };
+	static const char *const names[] = { "modules.builtin", "modules.builtin.modinfo", NULL };
 
 	for (const char *const *name = names; *name; name++) {
-		const char *source = arena_join(&bundle->arena, bundle->tree->directory, *name);
+		const char *source = tree_file(bundle->tree, &bundle->arena, *name);
 
 		if (source && access(source, F_OK) == 0)
 			bundle_add_file(bundle, "builtin-list", source,
-					arena_join(&bundle->arena, bundle->directory, *name));
+					arena_join(&bundle->arena, bundle->directory, "/", *name));
 	}
 }
 

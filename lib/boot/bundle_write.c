@@ -6,12 +6,12 @@
 
 #include "base/str.h"
 #include "boot/bundle.h"
+#include "depgen/depgen.h"
 #include "format/name.h"
 #include "sys/file.h"
 #include "sys/path.h"
 #include "tree/image.h"
 #include "tree/index.h"
-#include "tree/walk.h"
 
 #define COPY_BYTES (256U << 10)
 #define TEMPORARY_NAME "/.modrig-bundle.tmp"
@@ -30,13 +30,27 @@ static void check_present(struct bundle *bundle, const char *directory, const ch
 	const char *name = name_of_module(arena, path);
 	const struct modrig_module *chosen = name ? table_get(&bundle->members, name) : NULL;
 	const char *own = chosen && chosen->path
-				  ? bundle_module_path(bundle, chosen->path, name_suffix(path))
+				  ? bundle_module_path(bundle, chosen, name_suffix(path))
 				  : NULL;
 	const char *rival =
 		own && !str_equal(own, path) ? arena_join(arena, directory, "/", path) : NULL;
 
 	if (rival)
 		bundle_warn_of_rival(bundle, rival, name);
+}
+
+/* Known by the path that it would have in the source. */
+static void add_present(struct bundle *bundle, const char *path)
+{
+	struct arena *arena = &bundle->arena;
+	struct modrig_module *module = arena_new(arena, struct modrig_module);
+
+	if (!module)
+		return;
+	module->name = name_of_module(arena, path);
+	module->path = arena_join(arena, bundle->tree->directory, "/", path);
+	if (module->name && !table_get(&bundle->members, module->name))
+		table_put(arena, &bundle->members, module->name, module);
 }
 
 int bundle_survey_output(struct bundle *bundle)
@@ -60,7 +74,7 @@ int bundle_survey_output(struct bundle *bundle)
 	LIST_EACH(const char *, path, &present)
 		check_present(bundle, directory, path);
 	LIST_EACH(const char *, path, &present)
-		table_put(arena, &bundle->members, name_of_module(arena, path), path);
+		add_present(bundle, path);
 	return status;
 }
 
@@ -191,9 +205,10 @@ static int store_order(struct writer *writer)
 
 	LIST_EACH(const char *, path, &paths) {
 		const char *name = name_of_module(arena, path);
-		const char *line = name && table_get(&bundle->members, name)
-					   ? bundle_module_path(bundle, path, ".ko\n")
-					   : NULL;
+		const struct modrig_module *member =
+			name ? table_get(&bundle->members, name) : NULL;
+		const char *line =
+			member && member->path ? bundle_module_path(bundle, member, ".ko\n") : NULL;
 
 		text_add(&order, line ? line : "");
 	}
@@ -206,23 +221,40 @@ static int store_order(struct writer *writer)
 				    text);
 }
 
-static int write_indexes(const struct writer *writer)
+/* A namesake that was in the output already must not be indexed in place of ours. */
+static int run_depmod(struct bundle *bundle, const struct modrig_tree *output)
 {
 	static const char *const no_config[] = { NULL };
+	const struct modrig_depmod_options options = { .size = sizeof(options),
+						       .config = no_config,
+						       .no_cache = true };
+	struct depgen run;
+	int status = depgen_open(&run, output, &options, bundle->err);
+
+	LIST_EACH(const struct modrig_bundle_file *, file, &bundle->files) {
+		if (str_equal(file->kind, "module"))
+			depmod_rules_prefer(&run.rules, &run.arena,
+					    path_inside(file->path, bundle->directory));
+	}
+	if (status == 0)
+		status = depgen_run(&run, bundle->err);
+	depgen_close(&run);
+	return status;
+}
+
+static int write_indexes(const struct writer *writer)
+{
 	const struct modrig_tree *source = writer->bundle->tree;
 	const struct modrig_tree_options tree_options = { .size = sizeof(tree_options),
 							  .root = writer->root,
 							  .release = source->release,
 							  .report = source->reporter.receive,
 							  .report_data = source->reporter.data };
-	const struct modrig_depmod_options options = { .size = sizeof(options),
-						       .config = no_config,
-						       .no_cache = true };
 	struct modrig_tree *tree = NULL;
 	int status = modrig_tree_open(&tree_options, &tree, writer->bundle->err);
 
 	if (status == 0)
-		status = modrig_depmod(tree, &options, writer->bundle->err);
+		status = run_depmod(writer->bundle, tree);
 	modrig_tree_close(tree);
 	return status;
 }

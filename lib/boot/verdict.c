@@ -7,7 +7,6 @@ int verdict_options(struct modrig_load_options *options, const struct modrig_loa
 {
 	int status = options_copy(options, sizeof(*options), given, err);
 
-	options->size = sizeof(*options);
 	options->flags &= ~(unsigned)(MODRIG_REMOVE | MODRIG_ALLOW_PATHS | MODRIG_FIRST_TIME);
 	options->flags |= MODRIG_KEEP_GOING | MODRIG_USE_BLACKLIST;
 	return status;

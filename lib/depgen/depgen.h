@@ -7,7 +7,7 @@
 #include "base/table.h"
 #include "depgen/facts.h"
 #include "sys/replace.h"
-#include "tree/tree.h"
+#include "tree/depmod_rules.h"
 #include "tree/walk.h"
 
 struct depgen_dependency {
@@ -47,8 +47,9 @@ struct depgen {
 	struct arena arena;
 	struct arena *thread_arenas;
 
-	struct list modules; /* In module order. */
-	struct list exports; /* Likewise. */
+	struct depmod_rules rules; /* The scan adds those of depmod.d. */
+	struct list modules;       /* In module order. */
+	struct list exports;       /* Likewise. */
 	struct table exports_by_name;
 	size_t fault_count; /* Findings that make a strict run fail. */
 };
@@ -58,11 +59,14 @@ int depgen_open(struct depgen *run, const struct modrig_tree *tree,
 		const struct modrig_depmod_options *options, struct modrig_error *err);
 void depgen_close(struct depgen *run);
 
-/* Chooses one file for each module name, and puts them in module order. */
-int depgen_scan(struct depgen *run, struct modrig_error *err);
+/* Every stage, as the options say. */
+int depgen_run(struct depgen *run, struct modrig_error *err);
 
-/* The same in any order, showing each file that it meets to @inspect. */
-int depgen_list(struct depgen *run, walk_stat_fn inspect, void *data, struct modrig_error *err);
+/*
+ * Chooses one file for each module name, and puts them in module order. With @inspect, shows it
+ * each file instead of ordering them.
+ */
+int depgen_scan(struct depgen *run, walk_stat_fn inspect, void *data, struct modrig_error *err);
 
 /* Reads each module's facts; with CRCs if the options name a Module.symvers. */
 int depgen_extract(struct depgen *run, struct modrig_error *err);
@@ -116,6 +120,3 @@ static inline const char *depgen_import_name(const struct depgen *run, const cha
 int depgen_read_input(const struct modrig_tree *tree, const char *name,
 		      const struct reporter *reporter, struct arena *arena, char **out,
 		      size_t *size, struct modrig_error *err);
-
-/* Cuts the next line that is not empty off *@cursor, which may be NULL. NULL at the end. */
-char *depgen_next_line(char **cursor);

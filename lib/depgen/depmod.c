@@ -42,7 +42,7 @@ void depgen_close(struct depgen *run)
 
 static int generate(struct depgen *run, struct replacement *set, struct modrig_error *err)
 {
-	int status = depgen_scan(run, err);
+	int status = depgen_scan(run, NULL, NULL, err);
 
 	if (status == 0)
 		status = depgen_extract(run, err);
@@ -71,19 +71,26 @@ static int generate_files(struct depgen *run, struct replacement *set, struct mo
 	return status;
 }
 
+int depgen_run(struct depgen *run, struct modrig_error *err)
+{
+	const struct modrig_depmod_options *options = &run->options;
+	struct replacement set;
+	int status = depgen_index_files(
+		run, options->output ? options->output : run->tree->directory, &set, err);
+
+	if (status < 0 || (options->only_if_stale && depgen_is_fresh(run, &set)))
+		return status;
+	return options->print ? generate(run, NULL, err) : generate_files(run, &set, err);
+}
+
 int modrig_depmod(struct modrig_tree *tree, const struct modrig_depmod_options *options,
 		  struct modrig_error *err)
 {
-	struct replacement set;
 	struct depgen run;
 	int status = depgen_open(&run, tree, options, err);
 
 	if (status == 0)
-		status = depgen_index_files(
-			&run, run.options.output ? run.options.output : tree->directory, &set, err);
-	if (status == 0 && !(run.options.only_if_stale && depgen_is_fresh(&run, &set)))
-		status = run.options.print ? generate(&run, NULL, err)
-					   : generate_files(&run, &set, err);
+		status = depgen_run(&run, err);
 	depgen_close(&run);
 	return status;
 }

@@ -83,7 +83,7 @@ static bool same_modules(const struct depgen *run, const char *index, struct pro
 	struct depgen listing;
 	char *lines;
 	bool same = depgen_open(&listing, &quiet, &options, NULL) == 0 &&
-		    depgen_list(&listing, check_date, probe, NULL) == 0 && !probe->is_stale &&
+		    depgen_scan(&listing, check_date, probe, NULL) == 0 && !probe->is_stale &&
 		    file_read(index, &listing.arena, &lines, NULL, NULL) == 0 &&
 		    lists_same_files(&listing, lines, &listing.arena);
 

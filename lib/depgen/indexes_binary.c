@@ -91,7 +91,7 @@ int draft_builtin_bin(struct draft *draft)
 
 	if (!lines)
 		return status;
-	for (const char *line; (line = depgen_next_line(&lines));) {
+	for (const char *line; (line = str_next_line(&lines));) {
 		if ((line[0] | 0x20) >= 'a' && (line[0] | 0x20) <= 'z')
 			add_entry(draft, &writer, name_of_module(&draft->arena, line), "", 0);
 		else

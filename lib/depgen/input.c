@@ -6,7 +6,7 @@ int depgen_read_input(const struct modrig_tree *tree, const char *name,
 		      const struct reporter *reporter, struct arena *arena, char **out,
 		      size_t *size, struct modrig_error *err)
 {
-	const char *path = arena_join(arena, tree->directory, "/", name);
+	const char *path = tree_file(tree, arena, name);
 	struct modrig_error problem;
 
 	if (!path)
@@ -20,14 +20,4 @@ int depgen_read_input(const struct modrig_tree *tree, const char *name,
 	report_warning(reporter, "missing-list", NO_ORIGIN, "could not open %s at %s: %s", name,
 		       tree->directory, strerror(-status));
 	return 0;
-}
-
-char *depgen_next_line(char **cursor)
-{
-	char *line;
-
-	do
-		line = strsep(cursor, "\r\n");
-	while (line && !*line);
-	return line;
 }

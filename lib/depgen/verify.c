@@ -1,4 +1,5 @@
 /* The checks that leave the indexes as they are: unknown symbols, versions and depends=. */
+#include "base/str.h"
 #include "depgen/depgen.h"
 #include "format/name.h"
 #include "format/records.h"
@@ -93,7 +94,7 @@ static int check_all_depends(struct verifier *verifier, struct modrig_error *err
 	int status =
 		depgen_read_input(run->tree, "modules.builtin", NULL, arena, &builtins, NULL, err);
 
-	for (const char *line; (line = depgen_next_line(&builtins));)
+	for (const char *line; (line = str_next_line(&builtins));)
 		table_add(arena, &verifier->names, name_of_module(arena, line));
 	LIST_EACH(const struct depgen_module *, module, &run->modules)
 		table_add(arena, &verifier->names, module->name);

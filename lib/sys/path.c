@@ -36,18 +36,15 @@ static void drop_component(struct text *path, size_t root_length)
 		continue;
 }
 
-const char *path_in_root(struct arena *arena, const char *root, const char *path)
+const char *path_in_root_from(struct arena *arena, const char *root, const char *start,
+			      const char *path)
 {
 	struct text done = { 0 };
 	char target[PATH_MAX];
+	size_t root_length = strlen(root);
 	unsigned links = 0;
 
-	if (!root || !path)
-		return path;
-	text_add(&done, root);
-
-	size_t root_length = done.size;
-
+	text_add(&done, start);
 	while (path && *(path += strspn(path, "/"))) {
 		const char *component = path;
 		size_t length = strcspn(path, "/");
@@ -66,8 +63,7 @@ const char *path_in_root(struct arena *arena, const char *root, const char *path
 		if (size <= 0)
 			continue;
 		if (++links > LIMIT_SYMLINKS) {
-			/* A name that cannot exist: opened by the kernel, the loop might lead out.
-			 */
+			/* A name that cannot exist, as the kernel might follow the loop out. */
 			done.size = root_length;
 			text_add(&done, "/(symbolic link loop)");
 			break;
@@ -82,4 +78,9 @@ const char *path_in_root(struct arena *arena, const char *root, const char *path
 	const char *resolved = text_finish(&done, arena);
 
 	return path ? resolved : NULL;
+}
+
+const char *path_in_root(struct arena *arena, const char *root, const char *path)
+{
+	return root && path ? path_in_root_from(arena, root, root, path) : path;
 }

@@ -15,3 +15,7 @@ const char *path_below(struct arena *arena, const char *directory, const char *p
  * leaves @root. With a NULL @root it is @path itself.
  */
 const char *path_in_root(struct arena *arena, const char *root, const char *path);
+
+/* The same for a @path below @start, which is @root or a result for it, and is not examined. */
+const char *path_in_root_from(struct arena *arena, const char *root, const char *start,
+			      const char *path);

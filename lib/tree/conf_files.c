@@ -157,10 +157,8 @@ static int find_included(const struct conf_search *search, const char *path,
 
 	if (path[0] != '/') {
 		/* Beside the file that names it: the current directory means nothing at boot. */
-		const char *inside = root ? str_after(from, root) : NULL;
-
-		if (inside && *inside == '/')
-			from = inside;
+		if (root && path_inside(from, root))
+			from += strlen(root);
 		else
 			root = NULL;
 		path = arena_join(arena, arena_copy(arena, from, (size_t)(path_base(from) - from)),

@@ -104,7 +104,7 @@ static int read_declarations(struct reader *reader, enum modrig_rule_kind kind,
 			     struct modrig_error *err)
 {
 	struct modrig_tree *tree = reader->tree;
-	const char *path = arena_join(&tree->arena, tree->directory, "/", declarations_file(kind));
+	const char *path = tree_file(tree, &tree->arena, declarations_file(kind));
 	struct conf_file file = { .path = path, .real_path = path };
 
 	/* What a module says is nothing that the user could act on. */

@@ -206,8 +206,6 @@ int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, 
 	};
 	int status = conf_reader_run(&reader.files, &rules->files, err);
 
-	if (!rules->searches.count)
-		list_add(arena, &rules->searches, "updates");
 	return status < 0 ? status : arena_check(arena, err);
 }
 
@@ -216,12 +214,8 @@ static size_t find_directory(const struct list *directories, const char *path)
 {
 	size_t at = 0;
 
-	for (; at < directories->count; at++) {
-		const char *rest = str_after(path, directories->items[at]);
-
-		if (rest && *rest == '/')
-			break;
-	}
+	while (at < directories->count && !path_inside(path, directories->items[at]))
+		at++;
 	return at;
 }
 
@@ -236,11 +230,15 @@ int64_t depmod_rules_rank(const struct depmod_rules *rules, const char *path)
 	if (override)
 		return -(int64_t)*override;
 
+	char updates[] = "updates";
+	const struct list by_default = { (void *[]){ updates }, 1, 0 };
+	const struct list *searches = rules->searches.count ? &rules->searches : &by_default;
+
 	/* A keyword is looked for as if it were a directory. */
-	size_t place = find_directory(&rules->searches, is_external ? SEARCH_EXTERNAL "/" : path);
+	size_t place = find_directory(searches, is_external ? SEARCH_EXTERNAL "/" : path);
 	size_t among_externals = is_external ? 1 + find_directory(&rules->externals, path) : 0;
 
-	if (place == rules->searches.count)
-		place = find_directory(&rules->searches, SEARCH_REST "/");
+	if (place == searches->count)
+		place = find_directory(searches, SEARCH_REST "/");
 	return (int64_t)place << 32 | (int64_t)among_externals;
 }

@@ -7,7 +7,7 @@
 
 extern const struct line_syntax depmod_syntax;
 
-/* Only lines that apply to the tree's release are kept. */
+/* Only lines that apply to the tree's release are kept. Zeroed rules are the default ones. */
 struct depmod_rules {
 	struct list searches;   /* Subdirectories and the two keywords, best first. */
 	struct list externals;  /* Absolute directories, best first. */
@@ -17,7 +17,7 @@ struct depmod_rules {
 	struct list files; /* Each struct conf_file that was found, used or not. */
 };
 
-/* Reads @paths or, if that is NULL, the standard places, into the zeroed @rules. */
+/* Adds the rules in @paths or, if that is NULL, in the standard places. */
 int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, struct arena *arena,
 		      struct depmod_rules *rules, struct modrig_error *err);
 

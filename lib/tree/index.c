@@ -44,7 +44,7 @@ static void warn_once(struct modrig_tree *tree, const char *kind, const char *ca
 static int read_text(struct modrig_tree *tree, enum modrig_index which, struct patterns *entries,
 		     struct modrig_error *err)
 {
-	const char *path = arena_join(&tree->arena, tree->directory, "/", index_text_name(which));
+	const char *path = tree_file(tree, &tree->arena, index_text_name(which));
 	char *contents = NULL;
 	size_t size = 0;
 	int status = path ? file_read(path, &tree->arena, &contents, &size, err) : fail_memory(err);
@@ -99,7 +99,7 @@ static int fall_back(struct modrig_tree *tree, enum modrig_index which, struct i
 static bool binaries_are_stale(struct modrig_tree *tree)
 {
 	if (!tree->first_of_aliases) {
-		const char *path = arena_join(&tree->arena, tree->directory, "/modules.alias");
+		const char *path = tree_file(tree, &tree->arena, "modules.alias");
 		int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
 
 		if (fd < 0 || read(fd, &tree->first_of_aliases, 1) != 1)
@@ -113,7 +113,7 @@ static bool binaries_are_stale(struct modrig_tree *tree)
 static int open_binary(struct modrig_tree *tree, enum modrig_index which, struct index *index,
 		       struct modrig_error *err)
 {
-	const char *path = arena_join(&tree->arena, tree->directory, "/", binary_names[which]);
+	const char *path = tree_file(tree, &tree->arena, binary_names[which]);
 	struct source file;
 	int status = path ? file_open(AT_FDCWD, path, &file, err) : fail_memory(err);
 

@@ -62,7 +62,7 @@ static int read_builtin_file(struct modrig_tree *tree, struct bytes *out, struct
 
 	pthread_mutex_lock(&tree->lock);
 	if (!tree->builtin_records) {
-		const char *path = arena_join(arena, tree->directory, "/modules.builtin.modinfo");
+		const char *path = tree_file(tree, arena, "modules.builtin.modinfo");
 
 		status = path ? file_read(path, arena, &tree->builtin_records,
 					  &tree->builtin_records_size, err)

@@ -15,8 +15,7 @@
 #define JOBS_PER_THREAD 4 /* With fewer, starting a thread costs more than it saves. */
 
 struct job {
-	/* Has a module's suffix, and is read as a file at once to spare asking whether it is one.
-	 */
+	/* Has a module's suffix, so it is read at once, without asking whether it is a file. */
 	bool is_presumed_file;
 	struct modrig_module module;
 	struct modrig_info info;
@@ -53,6 +52,16 @@ static struct job *add_job(struct batch *batch, struct list *jobs)
 	return list_add(&batch->arena, jobs, job) ? job : NULL;
 }
 
+static int find_by_glob(struct batch *batch, const char *glob, struct list *modules,
+			struct modrig_error *err)
+{
+	int status = tree_list(batch->tree, glob, NULL, &batch->arena, modules, err);
+
+	for (size_t i = 0; i < modules->count && status == 0; i++)
+		status = tree_describe(batch->tree, modules->items[i], &batch->arena, NULL, err);
+	return status;
+}
+
 /* Adds a job for each module that @request names, or one that has already failed. */
 static void look_up(struct batch *batch, struct list *jobs, const char *request)
 {
@@ -69,7 +78,7 @@ static void look_up(struct batch *batch, struct list *jobs, const char *request)
 
 	/* As with BusyBox, a name may be a glob. */
 	if (status == 0 && !modules.count && strpbrk(request, "*?[") && !strpbrk(request, ":/"))
-		status = tree_list(batch->tree, request, NULL, &batch->arena, &modules, &err);
+		status = find_by_glob(batch, request, &modules, &err);
 	if (status == 0 && !modules.count)
 		status = fail(&err, ENOENT, "Module %s%s not found.", names_only ? "name " : "",
 			      request);

@@ -223,6 +223,12 @@ int tree_describe(struct modrig_tree *tree, struct modrig_module *module, struct
 		if (dependencies)
 			add_dependencies(tree, colon + 1, arena, dependencies);
 	}
+
+	const char *inside =
+		tree->root && module->path ? path_inside(module->path, tree->directory) : NULL;
+
+	if (inside)
+		module->path = tree_file(tree, arena, inside);
 	return status < 0 ? status : arena_check(arena, err);
 }
 

@@ -8,8 +8,9 @@ int tree_lookup(struct modrig_tree *tree, const char *name, unsigned flags, stru
 		struct list *modules, enum modrig_match *match, struct modrig_error *err);
 
 /*
- * Sets @module's path and whether it is built in, from its name; keeps a path that it has. Unless
- * @dependencies is NULL, adds to it a struct modrig_module for all that it needs, in load order.
+ * Sets @module's path and whether it is built in, from its name. A path that it has is kept; under
+ * a root, either has its links resolved. Unless @dependencies is NULL, adds to it a
+ * struct modrig_module for all that it needs, in load order.
  */
 int tree_describe(struct modrig_tree *tree, struct modrig_module *module, struct arena *arena,
 		  struct list *dependencies, struct modrig_error *err);

@@ -74,7 +74,7 @@ int modrig_static_nodes(struct modrig_tree *tree, const struct modrig_nodes **ou
 {
 	struct arena arena = { 0 };
 	struct list found = { 0 };
-	const char *path = arena_join(&arena, tree->directory, "/modules.devname");
+	const char *path = tree_file(tree, &arena, "modules.devname");
 	int status = path ? read_nodes(tree, path, &arena, &found, err) : 0;
 	struct modrig_nodes nodes = LIST_VIEW(found);
 

@@ -44,10 +44,9 @@ static uint64_t stamp_indexes(const struct modrig_tree *tree, struct arena *aren
 	uint64_t stamp = 0;
 
 	for (enum modrig_index index = 0; index < INDEX_COUNT; index++)
-		stamp = add_file(stamp,
-				 arena_join(arena, tree->directory, "/", index_binary_name(index)));
+		stamp = add_file(stamp, tree_file(tree, arena, index_binary_name(index)));
 	for (size_t i = 0; i < COUNT_OF(others); i++)
-		stamp = add_file(stamp, arena_join(arena, tree->directory, "/", others[i]));
+		stamp = add_file(stamp, tree_file(tree, arena, others[i]));
 	/* A directory without indexes can be used too, so it counts when one appears. */
 	return stamp ? stamp : add_file(stamp, tree->directory);
 }

@@ -9,14 +9,15 @@
 #include "format/symbols.h"
 #include "format/trie.h"
 #include "sys/file.h"
+#include "sys/path.h"
 #include "tree/image.h"
 #include "tree/index_text.h"
-#include "tree/walk.h"
+#include "tree/selection.h"
 
 struct surveyed {
 	const char *name;
 	const char *path;
-	bool is_listed;
+	const char *file;
 	struct bytes modinfo; /* Its @data is NULL until read. */
 	size_t visit;         /* The last closure that reached it. */
 	bool is_on_path;
@@ -29,43 +30,27 @@ struct survey {
 	size_t visits;
 };
 
-static void list_module(struct modrig_tree *tree, struct survey *survey, struct surveyed *module)
+/* The files that depmod would index. A build without depmod does not read depmod.d either. */
+static int select_modules(struct modrig_tree *tree, struct list *out, struct modrig_error *err)
 {
-	if (module && !module->is_listed) {
-		module->is_listed = true;
-		list_add(&tree->arena, &survey->modules, module);
-		list_add(&tree->arena, &survey->paths, module->path);
-	}
-}
-
-static struct surveyed *module_for(struct modrig_tree *tree, struct survey *survey,
-				   const char *path)
-{
-	const char *name = name_of_module(&tree->arena, path);
-
-	return name ? table_get(&survey->by_name, name) : NULL;
-}
-
-/* Module order decides which of several drivers for a device is tried first. */
-static int list_in_module_order(struct modrig_tree *tree, struct survey *survey,
-				const struct list *paths, struct modrig_error *err)
-{
-	const char *order_path = arena_join(&tree->arena, tree->directory, "/modules.order");
+	struct arena *arena = &tree->arena;
+	struct depmod_rules rules = { 0 };
+	struct selection selection = {
+		.tree = tree, .rules = &rules, .arena = arena, .walk.threads = 1
+	};
+	const char *order_path = tree_file(tree, arena, "modules.order");
 	char *order = NULL;
-	char *rest = NULL;
-	int status = order_path ? file_read(order_path, &tree->arena, &order, NULL, err) : 0;
+	int status = WITH_DEPMOD ? depmod_rules_read(tree, NULL, arena, &rules, err) : 0;
 
-	if (status < 0 && !file_is_absent(status))
-		return status;
-	for (char *line; (order || rest) && (line = strtok_r(order, "\r\n", &rest)); order = NULL) {
-		struct surveyed *module = module_for(tree, survey, line);
-
-		if (module && str_after(module->path, line))
-			list_module(tree, survey, module);
-	}
-	LIST_EACH(const char *, path, paths)
-		list_module(tree, survey, module_for(tree, survey, path));
-	return arena_check(&tree->arena, err);
+	if (status == 0)
+		status = selection_add_tree(&selection, err);
+	if (status == 0 && WITH_DEPMOD)
+		status = selection_add_externals(&selection, err);
+	if (status == 0 && order_path)
+		status = file_read(order_path, arena, &order, NULL, err);
+	selection_order(&selection, order);
+	*out = selection.modules;
+	return file_is_absent(status) ? 0 : status;
 }
 
 int survey_open(struct modrig_tree *tree, struct modrig_error *err)
@@ -75,26 +60,21 @@ int survey_open(struct modrig_tree *tree, struct modrig_error *err)
 
 	struct arena *arena = &tree->arena;
 	struct survey *survey = arena_new(arena, struct survey);
-	struct list paths = { 0 };
-	int status = survey ? walk_modules(tree->directory, NULL, NULL, arena, &paths, err)
-			    : fail_memory(err);
+	struct list chosen = { 0 };
+	int status = survey ? select_modules(tree, &chosen, err) : 0;
 
-	if (status < 0 && !file_is_absent(status))
-		return status;
-	LIST_EACH(const char *, path, &paths) {
-		struct surveyed *module = module_for(tree, survey, path);
+	LIST_EACH(const struct selected *, file, &chosen) {
+		struct surveyed *module = arena_new(arena, struct surveyed);
 
-		if (!module && (module = arena_new(arena, struct surveyed))) {
-			*module = (struct surveyed){ .name = name_of_module(arena, path),
-						     .path = path };
-			table_put(arena, &survey->by_name, module->name, module);
-		} else if (module && str_after(path, "updates/") &&
-			   !str_after(module->path, "updates/")) {
-			module->path = path; /* As depmod would choose by default. */
-		}
+		if (!list_add(arena, &survey->modules, module))
+			break;
+		*module = (struct surveyed){ .name = file->name,
+					     .path = file->path,
+					     .file = file->file };
+		list_add(arena, &survey->paths, file->path);
+		table_put(arena, &survey->by_name, file->name, module);
 	}
-	status = list_in_module_order(tree, survey, &paths, err);
-	if (status == 0)
+	if (status == 0 && (status = arena_check(arena, err)) == 0)
 		tree->survey = survey;
 	return status;
 }
@@ -115,7 +95,7 @@ static int read_module(struct modrig_tree *tree, struct surveyed *module, struct
 	struct modrig_image image = { 0 };
 	struct symbols found = { 0 };
 	struct bytes records = bytes_of("");
-	const char *path = arena_join(arena, tree->directory, "/", module->path);
+	const char *path = path_below(arena, tree->directory, module->file);
 	int status = path ? image_open(&image, AT_FDCWD, path, err) : fail_memory(err);
 
 	if (status == 0)

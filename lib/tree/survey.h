@@ -12,7 +12,7 @@ int survey_open(struct modrig_tree *tree, struct modrig_error *err);
 int survey_aliases(struct modrig_tree *tree, enum modrig_index which, struct patterns *entries,
 		   struct modrig_error *err);
 
-/* One relative path for each module name, in module order. */
+/* One path for each module name, as an index would have it, in module order. */
 const struct list *survey_paths(const struct modrig_tree *tree);
 
 /* Adds a struct trie_value with the line that modules.dep would have for @name, if there is one. */

@@ -138,6 +138,19 @@ void modrig_tree_close(struct modrig_tree *tree)
 	free(tree);
 }
 
+const char *tree_root_of(const struct modrig_tree *tree, const char *directory)
+{
+	return tree->root && *tree->root && path_inside(directory, tree->root) ? tree->root : NULL;
+}
+
+const char *tree_file(const struct modrig_tree *tree, struct arena *arena, const char *name)
+{
+	const char *root = tree_root_of(tree, tree->directory);
+
+	return root ? path_in_root_from(arena, root, tree->directory, name)
+		    : arena_join(arena, tree->directory, "/", name);
+}
+
 const char *modrig_tree_directory(const struct modrig_tree *tree)
 {
 	return tree->directory;

@@ -27,3 +27,10 @@ struct modrig_tree {
 	char first_of_aliases; /* The first byte of modules.alias; NUL until read. */
 	bool warned_of_index;
 };
+
+/* The root that links below @directory must not leave, or NULL if they may be followed as they are.
+ */
+const char *tree_root_of(const struct modrig_tree *tree, const char *directory);
+
+/* The absolute path by which to open @name in the module directory; NULL if memory runs out. */
+const char *tree_file(const struct modrig_tree *tree, struct arena *arena, const char *name);

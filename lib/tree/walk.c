@@ -64,10 +64,7 @@ static bool is_own_ancestor(const struct folder *folder)
 
 const char *walk_locate(const struct walk *walk, struct arena *arena, const char *path)
 {
-	if (!walk->root)
-		return path;
-	return path_in_root(arena, walk->root,
-			    arena_join(arena, walk->directory + strlen(walk->root), "/", path));
+	return walk->root ? path_in_root_from(arena, walk->root, walk->directory, path) : path;
 }
 
 /* Describes what a link leads to. Like the next two functions, returns 0 or an errno. */

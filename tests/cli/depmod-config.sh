@@ -82,6 +82,33 @@ weak-updates/linked.ko:" "--root holds external directories and absolute links"
 printf '%s/a-b_c.ko\n' updates x-y | new_tree
 chooses x-y/a-b_c.ko 'override a_b-c * x-y' "in an overridden name a dash equals an underscore"
 
+# A distribution's links are absolute, and must not lead to this machine's files.
+echo 'kernel/user.ko needs:driver' | new_tree
+rm "$root/etc/depmod.conf"
+echo 'store/driver-1.ko export:driver_api alias=card license=inside' | make_modules "$root"
+ln -s /store/driver-1.ko "$modules/driver.ko"
+must depmod --root "$root"
+must mv "$modules"/modules.* "$root/store"
+for file in "$root"/store/modules.*; do
+	ln -s "${file#"$root"}" "$modules"
+done
+for indexes in 'linked indexes' 'no index'; do
+	prints "insmod $root/store/driver-1.ko 
+insmod kernel/user.ko " "$indexes: --root keeps a module's link inside" modprobe --root "$root" -qD user
+	run modinfo --root "$root" -F license card 'dri*'
+	is "$status:$out" '0:inside
+inside' "$indexes: also for modinfo"
+	succeeds "$indexes: and for a bundle" modrig bundle --root "$root" -o "$indexes" user
+	is "$(cat "$indexes/lib/modules/$release/modules.dep")" 'extra/driver.ko:
+kernel/user.ko: extra/driver.ko' "$indexes: where it has the link's name"
+	rm -f "$modules"/modules.*
+done
+
+printf '%s/m.ko\n' extra updates weak | new_tree
+echo 'search weak' >"$rules/test.conf"
+prints 'insmod weak/m.ko ' "without an index, modprobe takes what depmod would" \
+	modprobe --root "$root" -qD m
+
 # Odd trees
 new_tree <<-'EOF'
 	kernel/größe/a.ko
