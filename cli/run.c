@@ -60,7 +60,7 @@ struct modrig_tree *cli_open_tree(struct modrig_tree_options options)
 bool cli_number(const char *option, const char *text, unsigned most, unsigned *out)
 {
 	char *end;
-	unsigned long long number = strtoull(text, &end, 10);
+	unsigned long long number = strtoull(text, &end, strpbrk(text, "xX") ? 16 : 10);
 
 	if (text[0] < '0' || text[0] > '9' || *end || number > most) {
 		cli_message(CLI_ERROR, "%s needs a number from 0 to %u, not '%s'", option, most,

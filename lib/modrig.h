@@ -399,6 +399,7 @@ struct modrig_plan {
 	const struct modrig_request *const *requests;
 	size_t step_count;
 	const struct modrig_step *const *steps;
+	bool removes; /* It was made with MODRIG_REMOVE. */
 };
 
 enum modrig_load_flags {

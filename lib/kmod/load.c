@@ -168,7 +168,8 @@ int kmod_module_remove_module(struct kmod_module *mod, unsigned int flags)
 	unsigned force = flags & KMOD_REMOVE_FORCE ? MODRIG_FORCE_DELETE : 0;
 	struct modrig_load_options how = options_for(&action, MODRIG_IGNORE_LOADED | force, NULL);
 
-	if (!mod)
+	/* modrig_delete() would take it for a path. */
+	if (!mod || strchr(mod->name, '/'))
 		return -ENOENT;
 
 	int status = modrig_delete(context_tree(mod->ctx), mod->name, &how, NULL);

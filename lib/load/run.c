@@ -66,14 +66,9 @@ int modrig_plan_run(struct modrig_tree *tree, const struct modrig_plan *plan,
 	if (status < 0)
 		return status;
 	/* The plan knows what it is for, whatever these options say. */
-	if (plan->step_count) {
-		enum modrig_action action = plan->steps[0]->action;
-
-		run.actor.options.flags &= ~(unsigned)MODRIG_REMOVE;
-		if (action == MODRIG_ACTION_DELETE || action == MODRIG_ACTION_REMOVE)
-			run.actor.options.flags |= MODRIG_REMOVE;
-	}
-	status = (actor_has(&run.actor, MODRIG_REMOVE) ? run_removal : run_loading)(&run, &problem);
+	run.actor.options.flags &= ~(unsigned)MODRIG_REMOVE;
+	run.actor.options.flags |= plan->removes ? MODRIG_REMOVE : 0U;
+	status = (plan->removes ? run_removal : run_loading)(&run, &problem);
 	run_end(&run);
 	return status < 0 ? fail_with(err, &problem) : 0;
 }

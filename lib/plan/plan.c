@@ -25,9 +25,13 @@ static int resolve(struct planner *planner, struct modrig_request *request, stru
 
 	/* It may still be loaded, or have a command. */
 	struct modrig_module *module = arena_new(&planner->arena, struct modrig_module);
+	char *name = arena_strdup(&planner->arena, request->name);
 
-	if (module && (module->name = name_of_module(&planner->arena, request->name)))
+	if (module && name) {
+		name_normalise(name);
+		module->name = name;
 		list_add(&planner->arena, modules, module);
+	}
 	request->match = MODRIG_MATCH_NAME;
 	return 0;
 }
@@ -148,7 +152,8 @@ int plan_make(struct modrig_tree *tree, const char *const *names, const struct l
 	struct modrig_plan plan = { .count = requests.count,
 				    .requests = (const void *)requests.items,
 				    .step_count = planner.nodes.count,
-				    .steps = (const void *)planner.nodes.items };
+				    .steps = (const void *)planner.nodes.items,
+				    .removes = options.flags & MODRIG_REMOVE };
 
 	return arena_publish(&planner.arena, status, plan, out, err);
 }

@@ -321,7 +321,7 @@ int modrig_dependencies(struct modrig_tree *tree, const char *name,
 {
 	struct arena arena = { 0 };
 	struct list found = { 0 };
-	struct modrig_module module = { .name = name_of_module(&arena, name) };
+	struct modrig_module module = { .name = clean_request(&arena, name) };
 	int status = module.name ? tree_describe(tree, &module, &arena, &found, err) : 0;
 
 	return publish(&arena, status, &found, MODRIG_MATCH_NAME, out, err);

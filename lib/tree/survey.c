@@ -34,13 +34,14 @@ struct survey {
 static int select_modules(struct modrig_tree *tree, struct list *out, struct modrig_error *err)
 {
 	struct arena *arena = &tree->arena;
+	const struct modrig_tree quiet = { .root = tree->root, .release = tree->release };
 	struct depmod_rules rules = { 0 };
 	struct selection selection = {
 		.tree = tree, .rules = &rules, .arena = arena, .walk.threads = 1
 	};
 	const char *order_path = tree_file(tree, arena, "modules.order");
 	char *order = NULL;
-	int status = WITH_DEPMOD ? depmod_rules_read(tree, NULL, arena, &rules, err) : 0;
+	int status = WITH_DEPMOD ? depmod_rules_read(&quiet, NULL, arena, &rules, err) : 0;
 
 	if (status == 0)
 		status = selection_add_tree(&selection, err);

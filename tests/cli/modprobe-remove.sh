@@ -87,6 +87,7 @@ running a
 echo 1 >"$kernel/sys/module/a/refcnt"
 refuses 'Module a is in use.' "a module with a reference" probe -r a
 refuses 'could not remove module a' "-w gives up" probe -r -w 20 a
+refuses 'could not remove module a' "and takes hexadecimal, as kmod's does" probe -r -w 0x10 a
 forget_calls
 (
 	until [ -s "$kernel/calls" ]; do sleep 0.02; done

@@ -230,6 +230,16 @@ TEST(a_probed_module_shows_in_the_kernel_until_it_is_removed)
 	ck_assert_str_eq(contents_of("kernel/loaded"), "base\n");
 }
 
+TEST(a_name_with_a_slash_is_not_its_last_part)
+{
+	set_up("");
+	ck_assert_int_eq(probe("a/top", 0), -ENOENT);
+	ck_assert_ptr_null(kmod_module_get_dependencies(module("a/top")));
+	assert_ok(probe("top", 0));
+	ck_assert_int_eq(kmod_module_remove_module(module("a/top"), 0), -ENOENT);
+	ck_assert_str_eq(contents_of("kernel/loaded"), "base\ntop\n");
+}
+
 TEST(the_blacklist_gives_back_the_flag_that_asked_for_it)
 {
 	set_up("blacklist base");
