@@ -96,6 +96,9 @@ make_view() {
 fetch_indexed() {
 	kmod=$(lab path "$2")
 	make_view "$1" "$item"
+	# Under --root the link would lead nowhere.
+	rm "$item/lib/modules/$release/kernel"
+	cp -Rl "$source/lib/modules/$release/kernel" "$item/lib/modules/$release"
 	"$kmod/bin/depmod" -C /dev/null -b "$item" "$release"
 }
 
