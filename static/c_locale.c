@@ -4,11 +4,13 @@
  */
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <wctype.h>
 
 #define ASCII_END 0x80U
+#define DAYS_SINCE_MARCH_1968 671 /* At the start of 1970. */
 
 static const struct {
 	char name[7];
@@ -20,6 +22,17 @@ static const struct {
 };
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+int mbtowc(wchar_t *restrict wide, const char *restrict text, size_t size)
+{
+	if (!text)
+		return 0;
+	if (!size)
+		return -1;
+	if (wide)
+		*wide = (unsigned char)*text;
+	return *text != '\0';
+}
+
 wctype_t wctype(const char *name)
 {
 	for (size_t i = 0; i < sizeof(classes) / sizeof(*classes); i++) {
@@ -42,6 +55,23 @@ wint_t towlower(wint_t character)
 wint_t towupper(wint_t character)
 {
 	return character < ASCII_END ? (wint_t)toupper((int)character) : character;
+}
+
+/* Only syslog() calls this, for the fields that strftime() below prints, and never before 1970. */
+struct tm *gmtime_r(const time_t *restrict when, struct tm *restrict time)
+{
+	/* Years that start in March have their leap day last. This rule for it holds until 2100. */
+	unsigned days = (unsigned)(*when / 86400 + DAYS_SINCE_MARCH_1968) % (4 * 365 + 1);
+	unsigned of_year = days == 4 * 365 ? 365 : days % 365;
+	unsigned month = (5 * of_year + 2) / 153;
+	int seconds = (int)(*when % 86400);
+
+	*time = (struct tm){ .tm_mon = (int)(month + 2) % 12,
+			     .tm_mday = (int)(of_year - (153 * month + 2) / 5 + 1),
+			     .tm_hour = seconds / 3600,
+			     .tm_min = seconds / 60 % 60,
+			     .tm_sec = seconds % 60 };
+	return time;
 }
 
 /* Only syslog() calls this, and with this format. */

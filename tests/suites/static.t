@@ -57,6 +57,22 @@ for codec in gzip:gz xz:xz zstd:zst; do
 	agrees "$full" modinfo "$scratch/fat.ko.${codec#*:}"
 done
 
+cat >"$scratch/stamp.c" <<-'END'
+	#include <stdio.h>
+	#include <time.h>
+	int main(void)
+	{
+		char text[16];
+		for (long long seconds; scanf("@%lld\n", &seconds) == 1; puts(text))
+			strftime(text, sizeof(text), "%b %e %T", gmtime_r(&(time_t){ seconds }, &(struct tm){ 0 }));
+	}
+END
+must gcc -o "$scratch/stamp" "$scratch/stamp.c" "$top/static/c_locale.c"
+seq -f @%.0f 0 86399 4102444799 >"$scratch/times"
+"$scratch/stamp" <"$scratch/times" >"$scratch/got"
+date -u -f "$scratch/times" '+%b %e %T' >"$scratch/want"
+same_file "$scratch/got" "$scratch/want" "syslog's time stamp is right on every day until 2100"
+
 # printf.c knows no flag but - and 0, no short integers and no floating point.
 run grep -rnE '"[^"]*%([+#]|[-0-9.*]*(h|[aefgp]\b))' "$top/cli" "$top/lib" "$top"/*mod "$top"/mod*/ \
 	--include='*.[ch]' --exclude-dir=kmod
