@@ -7,6 +7,7 @@
 
 #include "modrig.h"
 
+#define CLI_MOST_JOBS 256
 #define CLI_PRINTF(format, first) __attribute__((__format__(__printf__, format, first)))
 
 /* A front-end is a function, so that one binary can hold several. */
@@ -36,8 +37,9 @@ enum cli_level {
 /* Prints "NAME: LEVEL: text", with control characters made visible. Nothing here exits. */
 void cli_message(enum cli_level level, const char *format, ...) CLI_PRINTF(2, 3);
 
-/* Prints an error, and returns EXIT_FAILURE. */
+/* Both print an error, and return EXIT_FAILURE. */
 int cli_fail(const struct modrig_error *err);
+int cli_fail_memory(void);
 
 /* A modrig_report_fn that prints findings as messages. */
 void cli_report(void *unused, const struct modrig_finding *finding);
@@ -72,6 +74,11 @@ struct modrig_tree *cli_open_tree(struct modrig_tree_options options);
 
 /* Reads the argument of @option as a number up to @most, or says why not. */
 bool cli_number(const char *option, const char *text, unsigned most, unsigned *out);
+
+static inline bool cli_jobs(const char *text, unsigned *out)
+{
+	return cli_number("-j", text, CLI_MOST_JOBS, out);
+}
 
 /* Both print, and return EXIT_SUCCESS. */
 int cli_version(void);

@@ -155,6 +155,12 @@ int cli_fail(const struct modrig_error *err)
 	return EXIT_FAILURE;
 }
 
+int cli_fail_memory(void)
+{
+	cli_message(CLI_ERROR, "out of memory");
+	return EXIT_FAILURE;
+}
+
 void cli_report(void *unused, const struct modrig_finding *finding)
 {
 	enum cli_level level = finding->level == MODRIG_LEVEL_ERROR     ? CLI_ERROR

@@ -4,7 +4,6 @@
 #include "cli/cli.h"
 #include "cli/progress.h"
 
-#define MOST_JOBS 256
 #define PROCEED (-1)
 
 static const char help[] =
@@ -123,8 +122,7 @@ static int take_option(struct arguments *arguments, int option)
 		depmod->system_map = optarg;
 		break;
 	case 'j':
-		return cli_number("-j", optarg, MOST_JOBS, &depmod->threads) ? PROCEED
-									     : EXIT_FAILURE;
+		return cli_jobs(optarg, &depmod->threads) ? PROCEED : EXIT_FAILURE;
 	case 'm':
 		arguments->tree.module_directory = optarg;
 		break;
@@ -211,10 +209,8 @@ static int run(struct arguments *arguments, struct modrig_tree *tree)
 
 	if (arguments->outdir &&
 	    asprintf(&output, "%s/%s/%s", arguments->outdir, modules ? modules : MODULE_DIRECTORY,
-		     modrig_tree_release(tree)) < 0) {
-		cli_message(CLI_ERROR, "out of memory");
-		return EXIT_FAILURE;
-	}
+		     modrig_tree_release(tree)) < 0)
+		return cli_fail_memory();
 	options.output = output;
 	options.data = &bar;
 	if (cli_progress_start(&bar, "depmod: reading modules"))
@@ -231,10 +227,8 @@ int depmod_main(int argc, char **argv)
 	struct arguments arguments = { .depmod.size = sizeof(arguments.depmod),
 				       .config = calloc((size_t)argc, sizeof(char *)) };
 
-	if (!arguments.config) {
-		cli_message(CLI_ERROR, "out of memory");
-		return EXIT_FAILURE;
-	}
+	if (!arguments.config)
+		return cli_fail_memory();
 
 	int status = parse(&arguments, argc, argv);
 

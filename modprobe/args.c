@@ -5,7 +5,6 @@
 #include "modprobe/modprobe.h"
 
 #define VARIABLE "MODPROBE_OPTIONS"
-#define MOST_JOBS 256
 
 enum {
 	OPTION_ROOT = 256,
@@ -196,8 +195,7 @@ static int apply(struct modprobe_args *args, int option, bool is_inherited)
 	case 'v':
 		return apply_passed_on(args, option, is_inherited);
 	case 'j':
-		return cli_number("-j", optarg, MOST_JOBS, &args->load.jobs) ? MODPROBE_GO_ON
-									     : EXIT_FAILURE;
+		return cli_jobs(optarg, &args->load.jobs) ? MODPROBE_GO_ON : EXIT_FAILURE;
 	case 'w':
 		return cli_number("-w", optarg, UINT_MAX, &args->load.wait_ms) ? MODPROBE_GO_ON
 									       : EXIT_FAILURE;
@@ -247,10 +245,8 @@ int modprobe_parse(int argc, char **argv, struct modprobe_args *args)
 	int status = MODPROBE_GO_ON;
 
 	inherited = inherited ? inherited : "";
-	if (argc < 1 || !allocate(args, argc, argv, inherited)) {
-		cli_message(CLI_ERROR, "out of memory");
-		return EXIT_FAILURE;
-	}
+	if (argc < 1 || !allocate(args, argc, argv, inherited))
+		return cli_fail_memory();
 	stpcpy(stpcpy(args->for_commands, VARIABLE "="), inherited);
 	args->words[0] = argv[0];
 

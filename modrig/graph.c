@@ -115,10 +115,8 @@ static int print_tree(const struct modrig_graph *graph)
 	struct drawing drawing = { .strokes = { "|-- ", "`-- ", "|   " },
 				   .is_drawn = calloc(graph->vertices.count + 1, sizeof(bool)) };
 
-	if (!drawing.is_drawn) {
-		cli_message(CLI_ERROR, "out of memory");
-		return EXIT_FAILURE;
-	}
+	if (!drawing.is_drawn)
+		return cli_fail_memory();
 	if (setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
 		drawing.strokes = (struct strokes){ "├── ", "└── ", "│   " };
 	for (size_t i = 0; i < graph->roots.count; i++)

@@ -1,7 +1,5 @@
 #include "modrig/loading.h"
 
-#define MOST_JOBS 256U
-
 int loading_option(struct loading *loading, int argc, char **argv)
 {
 	struct command *command = &loading->command;
@@ -15,7 +13,7 @@ int loading_option(struct loading *loading, int argc, char **argv)
 			loading->events.show_tolerated = true;
 		} else if (option != 'j') {
 			return option;
-		} else if (!cli_number("--jobs", optarg, MOST_JOBS, &loading->options.jobs)) {
+		} else if (!cli_jobs(optarg, &loading->options.jobs)) {
 			command->status = EXIT_FAILURE;
 			command->finished = true;
 		}

@@ -145,10 +145,8 @@ int params_main(int argc, char **argv)
 	const char **assignments = calloc((size_t)argc, sizeof(*assignments));
 	size_t count = 0;
 
-	if (!assignments) {
-		cli_message(CLI_ERROR, "out of memory");
-		return EXIT_FAILURE;
-	}
+	if (!assignments)
+		return cli_fail_memory();
 	while (command_option(&command, argc, argv))
 		assignments[count++] = optarg;
 
