@@ -87,13 +87,18 @@ static bool should_let_kernel_decode(struct modrig_image *image)
 
 /*
  * The kernel decodes only a file's first stream. It refuses such a part as truncated or, since it
- * looks for the signature first, as unsigned.
+ * looks for the signature first, as unsigned. A part that lacks only the signature can get as far
+ * as init, so then no errno counts that a driver might give.
  */
 static bool refused_only_a_part(struct modrig_image *image, int code)
 {
+	const struct elf *elf = &image->elf;
+
 	return (code == ENOEXEC || code == EKEYREJECTED || code == EPERM) &&
-	       image->codec != CODEC_NONE && image_decode(image, NULL) == 0 &&
-	       image->decoder.first_stream_size < image->contents.size;
+	       image->codec != CODEC_NONE && image_parse(image, NULL) == 0 &&
+	       image->decoder.first_stream_size < (code == EKEYREJECTED
+							   ? image->contents.size
+							   : elf->table_offset + elf->table.size);
 }
 
 int handover(struct modrig_image *image, const char *parameters, unsigned flags,

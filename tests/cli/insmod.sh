@@ -121,9 +121,17 @@ check_codec() {
 	silently 0 "$2: two streams, of which the kernel reads one" insmod parts.ko
 	calls_are 'finit ? 4; init signed 0' "$2: are decoded here after all"
 	must rmmod signed
+	{ head -c -9 signed.ko | "$2" ${3:+"$3"} && tail -c 9 signed.ko | "$2" ${3:+"$3"}; } >tail.ko
+	echo EPERM >"$kernel/script/signed.load"
+	forget_calls
+	refuses 'not permitted' "$2: a first stream with the whole image, whose init fails" insmod tail.ko
+	calls_are 'finit signed 4' "$2: is not run again"
+	rm "$kernel/script/signed.load"
 	mkdir -p "$kernel/sys/module/module/parameters"
 	echo Y >"$kernel/sys/module/module/parameters/sig_enforce"
 	silently 0 "$2: also if the kernel misses the signature first" insmod parts.ko
+	must rmmod signed
+	silently 0 "$2: or misses only its end" insmod tail.ko
 	forget_calls
 	refuses 'Key was rejected' "$2: one stream that is not signed" insmod "$file"
 	calls_are 'finit ? 4' "$2: is not tried again"
