@@ -34,8 +34,7 @@ static int read_text(struct arena *arena, const char *path, char **out, struct m
 /* A file in the module directory, where `build` is usually an absolute link. */
 static const char *in_tree(const struct check *check, const char *name)
 {
-	return path_below(check->target.arena, check->walk.directory,
-			  walk_locate(&check->walk, check->target.arena, name));
+	return tree_file(check->target.tree, check->target.arena, name);
 }
 
 static const char *in_boot(const struct target *target, const char *name, const char *suffix)
@@ -146,10 +145,9 @@ int check_learn(struct check *check, struct modrig_error *err)
 {
 	struct target *target = &check->target;
 	struct modrig_tree *tree = target->tree;
-	bool in_root = tree->root && *tree->root && str_after(tree->directory, tree->root);
 
 	check->walk = (struct walk){ .directory = tree->directory,
-				     .root = in_root ? tree->root : NULL,
+				     .root = tree_root_of(tree, tree->directory),
 				     .reporter = &tree->reporter,
 				     .threads = pool_cpus() };
 

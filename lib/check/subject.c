@@ -152,15 +152,3 @@ bool subject_is_for(const struct subject *subject, const char *release)
 
 	return rest && (*rest == ' ' || !*rest);
 }
-
-struct modrig_symbol *symbol_copy(struct arena *arena, const struct modrig_symbol *symbol)
-{
-	struct modrig_symbol *copy = arena_new(arena, struct modrig_symbol);
-
-	if (!copy)
-		return NULL;
-	*copy = *symbol;
-	copy->name = arena_strdup(arena, symbol->name);
-	copy->name_space = arena_strdup(arena, symbol->name_space);
-	return copy->name ? copy : NULL;
-}

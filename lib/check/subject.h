@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "format/symbols.h"
 #include "tree/image.h"
 
 struct subject {
@@ -35,6 +36,3 @@ bool subject_is_proprietary(const struct subject *subject);
 
 /* Whether its vermagic starts with @release. */
 bool subject_is_for(const struct subject *subject, const char *release);
-
-/* NULL if memory runs out. */
-struct modrig_symbol *symbol_copy(struct arena *arena, const struct modrig_symbol *symbol);

@@ -38,7 +38,7 @@ struct target target_begin(struct modrig_tree *tree, struct arena *arena, bool i
 
 static bool read_build(const struct target *target, const char *file, struct build *out)
 {
-	const char *path = arena_join(target->arena, target->tree->directory, "/", file);
+	const char *path = tree_file(target->tree, target->arena, file);
 	struct modrig_image image = { 0 };
 	struct subject sample = { 0 };
 

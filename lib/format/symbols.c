@@ -287,3 +287,15 @@ int symbols_read_all(const struct elf *elf, struct symbols *out, struct modrig_e
 	version_imports(elf->arena, out);
 	return arena_check(elf->arena, err);
 }
+
+struct modrig_symbol *symbol_copy(struct arena *arena, const struct modrig_symbol *symbol)
+{
+	struct modrig_symbol *copy = arena_new(arena, struct modrig_symbol);
+
+	if (!copy)
+		return NULL;
+	*copy = *symbol;
+	copy->name = arena_strdup(arena, symbol->name);
+	copy->name_space = arena_strdup(arena, symbol->name_space);
+	return copy->name ? copy : NULL;
+}

@@ -21,3 +21,6 @@ int symbols_read_all(const struct elf *elf, struct symbols *out, struct modrig_e
 
 /* The length of the version table, without reading it. */
 size_t symbols_count_versions(const struct elf *elf);
+
+/* NULL if memory runs out. */
+struct modrig_symbol *symbol_copy(struct arena *arena, const struct modrig_symbol *symbol);

@@ -155,15 +155,8 @@ int modrig_image_symbols(struct modrig_image *image, enum modrig_symbol_kind kin
 				    : kind == MODRIG_SYMBOLS_IMPORTS ? &all.imports
 								     : &all.versions;
 
-	LIST_EACH(const struct modrig_symbol *, symbol, wanted) {
-		struct modrig_symbol *copy = arena_new(&arena, struct modrig_symbol);
-
-		if (!list_add(&arena, &copies, copy))
-			break;
-		*copy = *symbol;
-		copy->name = arena_strdup(&arena, symbol->name);
-		copy->name_space = arena_strdup(&arena, symbol->name_space);
-	}
+	LIST_EACH(const struct modrig_symbol *, symbol, wanted)
+		list_add(&arena, &copies, symbol_copy(&arena, symbol));
 
 	struct modrig_symbols symbols = LIST_VIEW(copies);
 
