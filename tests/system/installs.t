@@ -18,6 +18,19 @@ install_from() {
 	rm -rf "${scratch:?}/$1"
 }
 
+# In a private /usr/local and /etc, so that nothing is installed on this machine.
+if [ "$(id -u)" -eq 0 ]; then
+	must mkdir "$scratch/etc" "$scratch/work"
+	# shellcheck disable=SC2016 # expanded by the inner shell
+	run unshare --mount sh -ec 'mount -t tmpfs local /usr/local
+		mount -t overlay -o "lowerdir=/etc,upperdir=$1/etc,workdir=$1/work" etc /etc
+		make -C "$2" install >&2
+		/usr/local/sbin/modprobe --version' install "$scratch" "${MODRIG_BUILD:?}"
+	contains "$out" 'compatible: modrig' "after a plain make install, the tools start"
+else
+	skip "a plain make install" "only root can make the mounts"
+fi
+
 guest_new amd64-6.12
 guest_add_modules vfat
 make_tarball
