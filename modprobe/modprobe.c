@@ -13,7 +13,8 @@ static int act(struct modrig_tree *tree, const struct modprobe_args *args)
 	if (args->all || cli_is_quiet())
 		options.flags |= MODRIG_KEEP_GOING;
 
-	struct cli_events events = { .show_steps = args->verbose || args->show_depends,
+	struct cli_events events = { .show_steps = (args->verbose && !cli_is_quiet()) ||
+						   args->show_depends,
 				     .is_dry_run = options.flags & MODRIG_DRY_RUN,
 				     .show_tolerated = args->verbose,
 				     .refusal_level = args->all ? CLI_WARNING : CLI_FATAL };

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/limits.h"
@@ -45,16 +46,25 @@ static void add_file(struct finder *finder, const char *root, const char *path,
 		};
 }
 
-/* Such a link must not hide a later file. One to /dev/null is meant to, even in a bare root. */
-static bool is_broken_link(const struct finder *finder, const char *root, const char *path)
+/*
+ * A directory or a broken link must not hide a later file. A link to /dev/null is meant to, even
+ * in a root without devices.
+ */
+static bool is_no_file(const struct finder *finder, const char *root, const char *path)
 {
 	const char *target = path_in_root(finder->arena, root, path);
+	struct stat about;
 
-	if (!target || access(target, F_OK) == 0 || !file_is_absent(-errno) ||
-	    str_ends_with(target, "/dev/null"))
+	if (!target || str_ends_with(target, "/dev/null"))
+		return false;
+
+	bool exists = stat(target, &about) == 0;
+
+	if (exists ? !S_ISDIR(about.st_mode) : !file_is_absent(-errno) && errno != ELOOP)
 		return false;
 	report_warning(finder->search->reporter, "unreadable-file", NO_ORIGIN,
-		       "ignoring %s%s: it is a broken link", root ? root : "", path);
+		       "ignoring %s%s: it is a %s", root ? root : "", path,
+		       exists ? "directory" : "broken link");
 	return true;
 }
 
@@ -70,7 +80,7 @@ static int add_entries(struct finder *finder, const char *root, const char *dire
 		bool is_used = str_ends_with(name, ".conf");
 
 		if (name[0] != '.' &&
-		    !(is_used && type != DT_REG && is_broken_link(finder, root, path)))
+		    !(is_used && type != DT_REG && is_no_file(finder, root, path)))
 			add_file(finder, root, path, is_used ? CONF_USED : CONF_WRONG_SUFFIX);
 	}
 	return stream.error;

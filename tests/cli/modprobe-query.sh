@@ -91,16 +91,21 @@ prints 'insmod kernel/lib/base.ko from=lib from=directory ' \
 	"--root has its own release and configuration, read by base name" modprobe --root "$root" -D base
 prints 'insmod kernel/lib/base.ko from=lib from=directory ' "and ignores what is loaded" \
 	modprobe --root "$root" -nv base
-ln -s /opt/gone.conf "$conf/a.conf"
-run modprobe --root "$root" -D base
-contains "$out" 'from=lib' "a broken link does not hide a later file"
-is "$err" "modprobe: WARNING: ignoring $conf/a.conf: it is a broken link" "and is named"
+for kind in 'broken link:ln -s /opt/gone.conf' 'broken link:ln -s a.conf' directory:mkdir; do
+	# shellcheck disable=SC2086 # a command and its arguments
+	must ${kind#*:} "$conf/a.conf"
+	run modprobe --root "$root" -D base
+	contains "$out" 'from=lib' "what '${kind#*:}' makes does not hide a later file"
+	is "$err" "modprobe: WARNING: ignoring $conf/a.conf: it is a ${kind%:*}" "and is named"
+	rm -r "$conf/a.conf"
+done
 rm "$root"/*/modprobe.d/*.conf
 printf '%s\n' 'options base from=legacy' 'include /etc/more' 'include modprobe.conf' >"$root/etc/modprobe.conf"
 echo 'options base from=included' >"$root/etc/more/a.conf"
 echo 'from=small' >"$root/etc/modules/base"
 prints 'insmod kernel/lib/base.ko from=legacy from=included from=small ' \
 	"/etc/modprobe.conf, include, and BusyBox's /etc/modules/NAME" modprobe --root "$root" -D base
+silently 0 "-q outranks -v" modprobe --root "$root" -nqv base
 refuses 'No such file' "a mistyped --root" modprobe --root absent -R base
 mkdir "$root/lib/modules/second"
 refuses "several kernels; name one of: $release, second" "an ambiguous one" modprobe --root root -R base
