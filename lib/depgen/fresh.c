@@ -1,5 +1,4 @@
 /* Whether the indexes are up to date, without reading a module. */
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -21,19 +20,23 @@ static void check_date(void *data, const struct stat *about)
 {
 	struct probe *probe = data;
 
-	if (is_later(about->st_mtim, probe->written.st_mtim) ||
+	if ((S_ISREG(about->st_mode) && is_later(about->st_mtim, probe->written.st_mtim)) ||
 	    (probe->heeds_ctime && is_later(about->st_ctim, probe->written.st_ctim)))
 		probe->is_stale = true;
 }
 
-static void check_inputs(const struct depgen *run, struct probe *probe)
+static void check_inputs(const struct depgen *run, struct arena *arena, struct probe *probe)
 {
 	static const char *const names[] = { "modules.order", "modules.builtin",
 					     "modules.builtin.modinfo" };
 	struct stat about;
 
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		if (fstatat(run->directory_fd, names[i], &about, 0) == 0)
+		const char *path = tree_file(run->tree, arena, names[i]);
+
+		if (!path)
+			probe->is_stale = true;
+		else if (stat(path, &about) == 0)
 			check_date(probe, &about);
 	}
 }
@@ -94,8 +97,9 @@ static bool same_modules(const struct depgen *run, const char *index, struct pro
 bool depgen_is_fresh(const struct depgen *run, const struct replacement *set)
 {
 	/*
-	 * Only the change time shows a file that was replaced under an old date. But in an image it
-	 * just tells the order of copying, so it must not fail a run that could not write anyway.
+	 * Only the change time shows a file, link or directory that was replaced under an old date.
+	 * But in an image it just tells the order of copying, so it must not fail a run that could
+	 * not write anyway.
 	 */
 	struct probe probe = { .heeds_ctime = access(set->directory, W_OK) == 0 };
 	struct arena arena = { 0 };
@@ -104,7 +108,7 @@ bool depgen_is_fresh(const struct depgen *run, const struct replacement *set)
 		     (!probe.heeds_ctime || all_exist(set, &arena));
 
 	if (fresh) {
-		check_inputs(run, &probe);
+		check_inputs(run, &arena, &probe);
 		fresh = same_modules(run, index, &probe);
 	}
 	arena_release(&arena);

@@ -83,14 +83,17 @@ static int take_entry(const struct walker *walker, struct folder *folder, int fd
 {
 	const struct walk *walk = walker->walk;
 	struct stat about = { .st_mode = (mode_t)DTTOIF(type) };
-	int error = 0;
+	int error;
 
-	if (type == DT_LNK || type == DT_UNKNOWN)
-		error = follow(walker, folder, name, arena, &about);
-	else if (type == DT_REG && walk->inspect && fstatat(fd, name, &about, 0) < 0)
-		error = errno;
-	if (error)
-		return error;
+	if ((type == DT_UNKNOWN || (walk->inspect && type != DT_DIR)) &&
+	    fstatat(fd, name, &about, AT_SYMLINK_NOFOLLOW) < 0)
+		return errno;
+	if (S_ISLNK(about.st_mode)) {
+		if (walk->inspect)
+			walk->inspect(walk->data, &about);
+		if ((error = follow(walker, folder, name, arena, &about)))
+			return error;
+	}
 
 	bool is_module = S_ISREG(about.st_mode) && name_suffix(name);
 
@@ -114,6 +117,8 @@ static int read_entries(const struct walker *walker, struct folder *folder, int 
 	folder->inode = about.st_ino;
 	if (is_own_ancestor(folder))
 		return 0;
+	if (folder->parent && walker->walk->inspect)
+		walker->walk->inspect(walker->walk->data, &about);
 	for (const char *name; (name = directory_next(&stream, &type));) {
 		int error = is_skipped(walker->walk, name)
 				    ? 0

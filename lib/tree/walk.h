@@ -6,7 +6,7 @@
 #include "base/list.h"
 #include "base/report.h"
 
-/* Told about each module file, on any thread. */
+/* Told about each module file, link and subdirectory, on any thread. */
 typedef void (*walk_stat_fn)(void *data, const struct stat *about);
 
 struct walk {

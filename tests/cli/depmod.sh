@@ -154,6 +154,26 @@ quick_does rebuild "a missing index"
 sleep 0.05
 echo kernel/c.ko >"$modules/modules.builtin"
 quick_does rebuild "a new list of built-ins"
+printf '%s\n' one.ko two.ko staged/c.ko extra/c.ko | make_modules "$scratch"
+must mv extra "$modules"
+ln -s "$scratch/one.ko" "$modules/linked.ko"
+must index
+sleep 0.05
+ln -sf "$scratch/two.ko" "$modules/linked.ko"
+quick_does rebuild "a link that leads to another old file"
+sleep 0.05
+rm -r "$modules/extra"
+must mv staged "$modules/extra"
+quick_does rebuild "a directory swapped for an old one with the same names"
+quick_does nothing "and after those"
+rm "$modules/linked.ko"
+must mv "$modules/modules.builtin" "$root/list"
+ln -s /list "$modules/modules.builtin"
+must depmod --root "$root"
+sleep 0.05
+echo kernel/added.ko >"$root/list"
+must depmod -A --root "$root"
+prints 'builtin added' "-A: a list that is a link within a root" probe -D added
 
 refuses 'output directory is empty' "an empty -o does not mean /" depmod -n -b "$root" -o '' "$release"
 done_testing
