@@ -2,17 +2,21 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/pool.h"
+#include "base/str.h"
 #include "sys/file.h"
 
 /* A private file, because any user could lock the directory itself and stall root for ever. */
 #define LOCK_NAME ".modrig-lock"
+#define TEMPORARY_SUFFIX ".new"
 
 struct temporary_name {
 	char text[NAME_MAX + 1];
@@ -25,7 +29,8 @@ static struct temporary_name temporary_name(const struct replacement *set,
 	struct temporary_name name;
 
 	/* A precision of 0 prints nothing for 0. */
-	snprintf(name.text, sizeof(name.text), ".%s.new%.0u", file->name, set->writer);
+	snprintf(name.text, sizeof(name.text), ".%s" TEMPORARY_SUFFIX "%.0u", file->name,
+		 set->writer);
 	return name;
 }
 
@@ -50,6 +55,15 @@ static int lock_file(const struct replacement *set, int fd)
 	return held.st_ino == named.st_ino ? 0 : ENOENT;
 }
 
+static bool must_do_without_lock(const struct replacement *set, int code)
+{
+	/* Another user's run was killed here, or is at work. */
+	if (set->lock_fd < 0)
+		return code == EACCES && faccessat(set->directory_fd, LOCK_NAME, F_OK, 0) == 0;
+	/* As on an NFS root without lockd, or under a kernel built without file locking. */
+	return code == ENOLCK || code == ENOSYS || code == EOPNOTSUPP;
+}
+
 static int take_lock(struct replacement *set, struct modrig_error *err)
 {
 	int code;
@@ -57,18 +71,46 @@ static int take_lock(struct replacement *set, struct modrig_error *err)
 	do {
 		set->lock_fd = openat(set->directory_fd, LOCK_NAME,
 				      O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-		if (set->lock_fd < 0)
-			return cannot("create", set, LOCK_NAME, errno, err);
-		code = lock_file(set, set->lock_fd);
-		/* As on an NFS root without lockd, or under a kernel built without file locking. */
-		if (code == ENOLCK || code == ENOSYS || code == EOPNOTSUPP) {
+		code = set->lock_fd < 0 ? errno : lock_file(set, set->lock_fd);
+		if (must_do_without_lock(set, code)) {
 			set->writer = (unsigned)getpid();
 			return 0;
 		}
+		if (set->lock_fd < 0)
+			return cannot("create", set, LOCK_NAME, code, err);
 		if (code)
 			close(set->lock_fd);
 	} while (code == ENOENT);
 	return code ? cannot("lock", set, LOCK_NAME, code, err) : 0;
+}
+
+/* Whether @name is a temporary file of a writer that has gone. */
+static bool is_abandoned(const struct replacement *set, const char *name)
+{
+	for (size_t i = 0; name[0] == '.' && i < set->count; i++) {
+		const char *rest = str_after(name + 1, set->files[i].name);
+		const char *number = rest ? str_after(rest, TEMPORARY_SUFFIX) : NULL;
+
+		if (!number || number[strspn(number, "0123456789")])
+			continue;
+
+		unsigned writer = (unsigned)strtoul(number, NULL, 10);
+
+		return writer == set->writer || (writer && writer <= INT_MAX &&
+						 kill((pid_t)writer, 0) < 0 && errno == ESRCH);
+	}
+	return false;
+}
+
+static void remove_abandoned(const struct replacement *set)
+{
+	struct directory_stream stream = { .fd = set->directory_fd };
+	uint8_t type;
+
+	for (const char *name; (name = directory_next(&stream, &type));) {
+		if (is_abandoned(set, name))
+			unlinkat(set->directory_fd, name, 0);
+	}
 }
 
 int replacement_begin(struct replacement *set, struct modrig_error *err)
@@ -84,10 +126,9 @@ int replacement_begin(struct replacement *set, struct modrig_error *err)
 		return status;
 	}
 	set->has_begun = true;
-	for (size_t i = 0; i < set->count; i++) {
+	for (size_t i = 0; i < set->count; i++)
 		set->files[i].fd = -1;
-		unlinkat(set->directory_fd, temporary_name(set, &set->files[i]).text, 0);
-	}
+	remove_abandoned(set);
 	return 0;
 }
 
@@ -180,8 +221,10 @@ void replacement_end(struct replacement *set)
 			unlinkat(set->directory_fd, temporary_name(set, &set->files[i]).text, 0);
 		}
 	}
-	unlinkat(set->directory_fd, LOCK_NAME, 0);
-	close(set->lock_fd);
+	if (set->lock_fd >= 0) {
+		unlinkat(set->directory_fd, LOCK_NAME, 0);
+		close(set->lock_fd);
+	}
 	close(set->directory_fd);
 	set->has_begun = false;
 }

@@ -1,8 +1,8 @@
 /*
  * Replacing a set of files in one directory, so that a full disk, a kill or a power cut leaves each
  * of them whole. Writers take turns under a lock. Temporary names are fixed, so what a killed
- * writer leaves behind is gone after the next one. Where there are no locks, each writer has
- * names of its own instead.
+ * writer leaves behind is gone after the next one. A writer that cannot lock has names of its
+ * own instead, which go once it has.
  */
 #pragma once
 

@@ -89,4 +89,18 @@ is "$(cat problems)" "" "so do eight on a file system without locks"
 is "$(indexed | grep -cxFf whole)" "$(($(wc -l <whole) / 2))" "which leave each index whole"
 is "$(find "$modules" -name '.*')" "" "and nothing else"
 
+gone=$(sh -c 'echo $$')
+touch "$modules/.modules.dep.new$gone" "$modules/.modules.dep.new$$" "$modules/.modules.dep.newer"
+must index
+is "$(cd "$modules" && echo .modules*)" ".modules.dep.new$$ .modules.dep.newer" \
+	"what such a run left goes when its process has"
+
+rm "$modules/modules.dep"
+(umask 777 && : >"$modules/.modrig-lock")
+set --
+[ "$(id -u)" -ne 0 ] || set -- setpriv --bounding-set -dac_override
+succeeds "a lock that another user left stops nobody" "$@" depmod -b "$root" -C 0.conf "$release"
+is "$(indexed)" "$(head -n "$(indexed | wc -l)" whole)" "from writing the indexes"
+succeeds "and is not taken away" test -e "$modules/.modrig-lock"
+
 done_testing
