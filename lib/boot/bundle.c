@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "format/name.h"
 #include "sys/path.h"
+#include "tree/lookup.h"
 
 void bundle_add_file(struct bundle *bundle, const char *kind, const char *source, const char *path)
 {
@@ -34,17 +35,19 @@ const char *bundle_module_path(struct bundle *bundle, const struct modrig_module
 			       const char *suffix)
 {
 	struct arena *arena = &bundle->arena;
-	const char *relative = path_inside(module->path, bundle->tree->directory);
-	const char *own_name = name_of_module(arena, module->path);
+	const struct modrig_module *listed = table_get(&bundle->listed_by_name, module->name);
+	const char *path = listed ? listed->path : module->path;
+	const char *relative = path_inside(path, bundle->tree->directory);
+	const char *own_name = name_of_module(arena, path);
 
-	/* A link may have led to a file of another name. */
+	/* A link in an external directory may have led to a file of another name. */
 	if (!own_name || !str_equal(own_name, module->name))
 		return arena_join(arena, "extra/", module->name, suffix);
 
 	bool is_outside = !relative || bundle_path_climbs(relative);
 
 	if (is_outside)
-		relative = path_base(module->path);
+		relative = path_base(path);
 
 	const char *own_suffix = name_suffix(relative);
 	size_t length = own_suffix ? (size_t)(own_suffix - relative) : strlen(relative);
@@ -89,6 +92,13 @@ static int choose_files(struct bundle *bundle, const char *const *names)
 {
 	int status = bundle_choose_modules(bundle, names);
 
+	if (status == 0)
+		status = tree_list(bundle->tree, NULL, NULL, &bundle->arena, &bundle->listed,
+				   bundle->err);
+	LIST_EACH(const struct modrig_module *, module, &bundle->listed) {
+		if (table_get(&bundle->members, module->name))
+			table_put(&bundle->arena, &bundle->listed_by_name, module->name, module);
+	}
 	LIST_EACH(const struct modrig_module *, module, &bundle->modules) {
 		if (module->path)
 			add_module_file(bundle, module);

@@ -14,11 +14,13 @@ struct bundle {
 
 	const char *directory;   /* Of the modules, inside the bundle. */
 	const char *output_root; /* Absolute, or NULL if nothing is to be written. */
-	struct list modules;     /* Of struct modrig_module, built-ins too. */
-	struct table members;    /* Those by name, and the modules in the output already. */
-	struct list files;       /* Of struct modrig_bundle_file. */
-	struct table paths;      /* Inside the bundle, of those files. */
-	struct list rules;       /* Of struct modrig_rule. */
+	struct list listed;      /* The tree's modules as its index has them, links unresolved. */
+	struct table listed_by_name;
+	struct list modules;  /* Of struct modrig_module, built-ins too. */
+	struct table members; /* The names of those, and of the modules in the output already. */
+	struct list files;    /* Of struct modrig_bundle_file. */
+	struct table paths;   /* Inside the bundle, of those files. */
+	struct list rules;    /* Of struct modrig_rule. */
 };
 
 /* Fills @bundle's modules and members. */
@@ -44,7 +46,8 @@ void bundle_add_file(struct bundle *bundle, const char *kind, const char *source
 /* The file @rival is left alone, as the user may have put it there. */
 void bundle_warn_of_rival(const struct bundle *bundle, const char *rival, const char *path);
 
-/* Where below the bundle's module directory @module goes, with the ending @suffix. */
+/* Where below the bundle's module directory @module, which has a path, goes, with the ending
+ * @suffix. */
 const char *bundle_module_path(struct bundle *bundle, const struct modrig_module *module,
 			       const char *suffix);
 

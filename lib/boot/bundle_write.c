@@ -11,7 +11,7 @@
 #include "sys/file.h"
 #include "sys/path.h"
 #include "tree/image.h"
-#include "tree/index.h"
+#include "tree/index_text.h"
 
 #define COPY_BYTES (256U << 10)
 #define TEMPORARY_NAME "/.modrig-bundle.tmp"
@@ -39,20 +39,6 @@ static void check_present(struct bundle *bundle, const char *directory, const ch
 		bundle_warn_of_rival(bundle, rival, name);
 }
 
-/* Known by the path that it would have in the source. */
-static void add_present(struct bundle *bundle, const char *path)
-{
-	struct arena *arena = &bundle->arena;
-	struct modrig_module *module = arena_new(arena, struct modrig_module);
-
-	if (!module)
-		return;
-	module->name = name_of_module(arena, path);
-	module->path = arena_join(arena, bundle->tree->directory, "/", path);
-	if (module->name && !table_get(&bundle->members, module->name))
-		table_put(arena, &bundle->members, module->name, module);
-}
-
 int bundle_survey_output(struct bundle *bundle)
 {
 	struct arena *arena = &bundle->arena;
@@ -74,7 +60,7 @@ int bundle_survey_output(struct bundle *bundle)
 	LIST_EACH(const char *, path, &present)
 		check_present(bundle, directory, path);
 	LIST_EACH(const char *, path, &present)
-		add_present(bundle, path);
+		table_put(arena, &bundle->members, name_of_module(arena, path), path);
 	return status;
 }
 
@@ -199,26 +185,33 @@ static int store_order(struct writer *writer)
 {
 	struct bundle *bundle = writer->bundle;
 	struct arena *arena = &bundle->arena;
-	struct list paths = { 0 };
 	struct text order = { 0 };
-	int status = index_paths(bundle->tree, arena, &paths, bundle->err);
 
-	LIST_EACH(const char *, path, &paths) {
-		const char *name = name_of_module(arena, path);
-		const struct modrig_module *member =
-			name ? table_get(&bundle->members, name) : NULL;
-		const char *line =
-			member && member->path ? bundle_module_path(bundle, member, ".ko\n") : NULL;
+	LIST_EACH(const struct modrig_module *, module, &bundle->listed) {
+		const char *line = table_get(&bundle->members, module->name)
+					   ? bundle_module_path(bundle, module, ".ko\n")
+					   : NULL;
 
 		text_add(&order, line ? line : "");
 	}
+	return store_text(writer, arena_join(arena, bundle->directory, "/modules.order"),
+			  text_finish(&order, arena));
+}
 
-	const char *text = text_finish(&order, arena);
+static int keep_earlier_choices(struct depgen *run, struct modrig_error *err)
+{
+	char *lines = NULL;
+	int status =
+		depgen_read_input(run->tree, "modules.dep", NULL, &run->arena, &lines, NULL, err);
 
-	return status < 0
-		       ? status
-		       : store_text(writer, arena_join(arena, bundle->directory, "/modules.order"),
-				    text);
+	for (const char *line; (line = str_next_line(&lines));) {
+		const char *colon = index_dep_colon(line);
+
+		if (colon)
+			depmod_rules_prefer(&run->rules, &run->arena,
+					    arena_copy(&run->arena, line, (size_t)(colon - line)));
+	}
+	return status;
 }
 
 /* A namesake that was in the output already must not be indexed in place of ours. */
@@ -231,6 +224,8 @@ static int run_depmod(struct bundle *bundle, const struct modrig_tree *output)
 	struct depgen run;
 	int status = depgen_open(&run, output, &options, bundle->err);
 
+	if (status == 0)
+		status = keep_earlier_choices(&run, bundle->err);
 	LIST_EACH(const struct modrig_bundle_file *, file, &bundle->files) {
 		if (str_equal(file->kind, "module"))
 			depmod_rules_prefer(&run.rules, &run.arena,

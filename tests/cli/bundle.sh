@@ -104,7 +104,9 @@ is "$(sed -n 's|.*/out/lib/\(.*\) was already there.*|\1|p' "$err_file" | xargs)
 	"firmware/card/b.bin firmware/updates/many/1.fw modules/$release/extra/card.ko" \
 	"each that could hide a bundled file is named"
 is "$(cat "$out_modules/modules.dep")" kernel/card.ko: "but the index has the bundled module"
-holds 'card card' "and the other is kept"
+must bundle -o out other
+contains "$(cat "$out_modules/modules.dep")" kernel/card.ko: "also after a run for another"
+holds 'card card other' "and the other copy is kept"
 succeeds "a fresh output" bundle -o out card
 run bundle -o out card
 lacks "$err" 'already there' "a bundle's own files are not"

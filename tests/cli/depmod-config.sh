@@ -99,8 +99,8 @@ insmod kernel/user.ko " "$indexes: --root keeps a module's link inside" modprobe
 	is "$status:$out" '0:inside
 inside' "$indexes: also for modinfo"
 	succeeds "$indexes: and for a bundle" modrig bundle --root "$root" -o "$indexes" user
-	is "$(cat "$indexes/lib/modules/$release/modules.dep")" 'extra/driver.ko:
-kernel/user.ko: extra/driver.ko' "$indexes: where it has the link's name"
+	is "$(cat "$indexes/lib/modules/$release/modules.dep")" 'driver.ko:
+kernel/user.ko: driver.ko' "$indexes: where it has the link's path"
 	rm -f "$modules"/modules.*
 done
 
