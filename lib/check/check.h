@@ -3,7 +3,6 @@
 
 #include "base/findings.h"
 #include "check/judge.h"
-#include "tree/walk.h"
 
 /* One module file to judge. */
 struct candidate {
@@ -22,7 +21,6 @@ struct check {
 	struct modrig_check_options options;
 	struct target target;
 	struct inquiry inquiry;
-	struct walk walk;
 	struct list files;      /* The tree's, relative. */
 	struct list candidates; /* Of struct candidate. */
 	struct list plans;      /* To be freed. */

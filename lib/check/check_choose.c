@@ -30,37 +30,11 @@ static int choose_copy(struct check *check, const char *name, struct candidate *
 	return status;
 }
 
-/* Keeps links inside the root. To spare a call for each part of each path, folders are reused. */
-static const char *locate(struct check *check, struct table *folders, const char *file)
-{
-	struct arena *arena = check->inquiry.arena;
-	size_t length = (size_t)(path_base(file) - file);
-	char unused;
-
-	if (!check->walk.root)
-		return arena_join(arena, check->walk.directory, "/", file);
-
-	const char *folder = table_find(folders, file, length);
-
-	if (!folder) {
-		const char *relative = arena_copy(arena, file, length);
-
-		folder = walk_locate(&check->walk, arena, relative);
-		table_put(arena, folders, relative, folder);
-	}
-
-	const char *path = arena_join(arena, folder, "/", file + length);
-
-	return path && readlink(path, &unused, 1) < 0 ? path
-						      : walk_locate(&check->walk, arena, file);
-}
-
 int check_choose_all(struct check *check, struct modrig_error *err)
 {
 	struct arena *arena = check->inquiry.arena;
 	const char *directory = check->target.tree->directory;
 	struct table by_name = { 0 };
-	struct table folders = { 0 };
 	int status = 0;
 
 	if (!check->files.count) {
@@ -74,7 +48,8 @@ int check_choose_all(struct check *check, struct modrig_error *err)
 		struct candidate *earlier = name ? table_get(&by_name, name) : NULL;
 
 		if (!earlier)
-			table_put(arena, &by_name, name, add(check, locate(check, &folders, file)));
+			table_put(arena, &by_name, name,
+				  add(check, tree_module_file(check->target.tree, arena, file)));
 		else if (status == 0)
 			status = choose_copy(check, name, earlier, err);
 	}

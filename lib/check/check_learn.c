@@ -5,6 +5,7 @@
 #include "format/symvers.h"
 #include "sys/file.h"
 #include "sys/path.h"
+#include "tree/walk.h"
 
 /* Some distributions compress their Module.symvers. */
 static int read_text(struct arena *arena, const char *path, char **out, struct modrig_error *err)
@@ -145,13 +146,11 @@ int check_learn(struct check *check, struct modrig_error *err)
 {
 	struct target *target = &check->target;
 	struct modrig_tree *tree = target->tree;
-
-	check->walk = (struct walk){ .directory = tree->directory,
-				     .root = tree_root_of(tree, tree->directory),
-				     .reporter = &tree->reporter,
-				     .threads = pool_cpus() };
-
-	int status = walk_run(&check->walk, target->arena, &check->files, err);
+	const struct walk walk = { .directory = tree->directory,
+				   .root = tree_root_of(tree, tree->directory),
+				   .reporter = &tree->reporter,
+				   .threads = pool_cpus() };
+	int status = walk_run(&walk, target->arena, &check->files, err);
 
 	if (status < 0 && !file_is_absent(status))
 		return status;

@@ -228,7 +228,7 @@ int tree_describe(struct modrig_tree *tree, struct modrig_module *module, struct
 		tree->root && module->path ? path_inside(module->path, tree->directory) : NULL;
 
 	if (inside)
-		module->path = tree_file(tree, arena, inside);
+		module->path = tree_module_file(tree, arena, inside);
 	return status < 0 ? status : arena_check(arena, err);
 }
 

@@ -151,6 +151,27 @@ const char *tree_file(const struct modrig_tree *tree, struct arena *arena, const
 		    : arena_join(arena, tree->directory, "/", name);
 }
 
+const char *tree_module_file(struct modrig_tree *tree, struct arena *arena, const char *path)
+{
+	const char *root = tree_root_of(tree, tree->directory);
+	const char *base = path_base(path);
+
+	if (!root)
+		return tree_file(tree, arena, path);
+	pthread_mutex_lock(&tree->lock);
+
+	const char *folder = table_find(&tree->folders, path, (size_t)(base - path));
+
+	if (!folder) {
+		const char *relative = arena_copy(&tree->arena, path, (size_t)(base - path));
+
+		folder = tree_file(tree, &tree->arena, relative);
+		table_put(&tree->arena, &tree->folders, relative, folder);
+	}
+	pthread_mutex_unlock(&tree->lock);
+	return folder ? path_in_root_from(arena, root, folder, base) : tree_file(tree, arena, path);
+}
+
 const char *modrig_tree_directory(const struct modrig_tree *tree)
 {
 	return tree->directory;
