@@ -1,10 +1,15 @@
-/* For the small static program alone: plain forms of what musl has tuned for large inputs. */
+/* For the small static program alone: plain forms of what musl has made fast or general. */
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 typedef int (*compare_fn)(const void *, const void *);
 
@@ -102,6 +107,34 @@ unsigned long strtoul(const char *restrict text, char **restrict end, int base)
 long strtol(const char *restrict text, char **restrict end, int base)
 {
 	return (long)scan(text, end, base, LONG_MAX, LONG_MAX + 1ULL);
+}
+
+/* Only default mutexes are used, and those start as zeros. */
+enum {
+	FREE,
+	HELD,
+	AWAITED
+};
+
+int pthread_mutex_lock(pthread_mutex_t *mutex)
+{
+	atomic_int *state = (atomic_int *)mutex;
+
+	if (!atomic_compare_exchange_strong(state, &(int){ FREE }, HELD)) {
+		int kept = errno;
+
+		while (atomic_exchange(state, AWAITED) != FREE)
+			syscall(SYS_futex, state, FUTEX_WAIT_PRIVATE, AWAITED, NULL);
+		errno = kept;
+	}
+	return 0;
+}
+
+int pthread_mutex_unlock(pthread_mutex_t *mutex)
+{
+	if (atomic_exchange((atomic_int *)mutex, FREE) == AWAITED)
+		syscall(SYS_futex, mutex, FUTEX_WAKE_PRIVATE, 1);
+	return 0;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 

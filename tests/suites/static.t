@@ -73,6 +73,33 @@ seq -f @%.0f 0 86399 4102444799 >"$scratch/times"
 date -u -f "$scratch/times" '+%b %e %T' >"$scratch/want"
 same_file "$scratch/got" "$scratch/want" "syslog's time stamp is right on every day until 2100"
 
+cat >"$scratch/count.c" <<-'END'
+	#include <pthread.h>
+	#include <stdio.h>
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static volatile long count;
+	static void *add(void *unused)
+	{
+		for (int i = 0; i < 500000; i++) {
+			pthread_mutex_lock(&lock);
+			count++;
+			pthread_mutex_unlock(&lock);
+		}
+		return unused;
+	}
+	int main(void)
+	{
+		pthread_t threads[8];
+		for (int i = 0; i < 8; i++)
+			pthread_create(&threads[i], NULL, add, NULL);
+		for (int i = 0; i < 8; i++)
+			pthread_join(threads[i], NULL);
+		printf("%ld\n", count);
+	}
+END
+must gcc -pthread -o "$scratch/count" "$scratch/count.c" "$top/static/small.c"
+is "$(timeout 60 "$scratch/count")" 4000000 "the small program's mutex excludes, and wakes each waiter"
+
 # printf.c knows no flag but - and 0, no short integers and no floating point.
 run grep -rnE '"[^"]*%([+#]|[-0-9.*]*(h|[aefgp]\b))' "$top/cli" "$top/lib" "$top"/*mod "$top"/mod*/ \
 	--include='*.[ch]' --exclude-dir=kmod
