@@ -132,8 +132,11 @@ static int read_part(struct modrig_tree *tree, enum part part, struct modrig_err
 	struct reader reader = {
 		.tree = tree,
 		.parser = { &tree->arena, &rules, &tree->reporter, false },
-		.files = { config_search(tree, &tree->reporter), &rules_syntax, &tree->arena,
-			   take_rule, &reader },
+		.files = { .search = config_search(tree, &tree->reporter),
+			   .syntax = &rules_syntax,
+			   .arena = &tree->arena,
+			   .take = take_rule,
+			   .data = &reader },
 	};
 	enum modrig_rule_kind declared =
 		part == PART_SOFTDEP ? MODRIG_RULE_SOFTDEP : MODRIG_RULE_WEAKDEP;

@@ -200,7 +200,11 @@ int depmod_rules_read(const struct modrig_tree *tree, const char *const *paths, 
 					    .reporter = &tree->reporter };
 	struct reader reader = {
 		.tree = tree,
-		.files = { search, &depmod_syntax, arena, take_line, &reader },
+		.files = { .search = search,
+			   .syntax = &depmod_syntax,
+			   .arena = arena,
+			   .take = take_line,
+			   .data = &reader },
 		.arena = arena,
 		.rules = rules,
 	};
