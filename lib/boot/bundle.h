@@ -46,8 +46,7 @@ void bundle_add_file(struct bundle *bundle, const char *kind, const char *source
 /* The file @rival is left alone, as the user may have put it there. */
 void bundle_warn_of_rival(const struct bundle *bundle, const char *rival, const char *path);
 
-/* Where below the bundle's module directory @module, which has a path, goes, with the ending
- * @suffix. */
+/* Where below the bundle's module directory @module's file goes, with the ending @suffix. */
 const char *bundle_module_path(struct bundle *bundle, const struct modrig_module *module,
 			       const char *suffix);
 

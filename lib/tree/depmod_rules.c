@@ -71,18 +71,12 @@ static bool release_matches(struct reader *reader, const char *pattern, struct m
 	return result == 0;
 }
 
-/* @word as paths below the module directory start, or NULL, with a warning, if none can. */
-static char *clean_subdirectory(const struct reader *reader, char *word,
-				struct modrig_origin origin)
+/* @word as the paths of modules spell it. */
+static char *clean_subdirectory(char *word)
 {
 	while (str_after(word, "./"))
 		word += 1 + strspn(word + 1, "/");
-	if (*word != '/')
-		return without_final_slashes(word);
-	report_warning(&reader->tree->reporter, "bad-line", origin,
-		       "ignoring '%s': give a path below the module directory, or use 'external'",
-		       word);
-	return NULL;
+	return without_final_slashes(word);
 }
 
 /* Writes a path without its suffix, and with its last part spelt as a module's name. */
@@ -109,27 +103,22 @@ void depmod_rules_prefer(struct depmod_rules *rules, struct arena *arena, const 
 	}
 }
 
-static void add_override(struct reader *reader, const char *name, char *subdirectory,
-			 struct modrig_origin origin)
-{
-	/* An absolute one may be an external directory. */
-	const char *place = *subdirectory == '/' ? without_final_slashes(subdirectory)
-						 : clean_subdirectory(reader, subdirectory, origin);
-
-	depmod_rules_prefer(reader->rules, reader->arena,
-			    arena_join(reader->arena, place, "/", name));
-}
-
 /* Commas part the entries as spaces do. */
 static void add_entries(struct reader *reader, enum keyword keyword, char *word,
 			struct modrig_origin origin)
 {
-	struct depmod_rules *rules = reader->rules;
+	struct list *list = keyword == SEARCH ? &reader->rules->searches : &reader->rules->excludes;
 	char *rest = NULL;
 
-	for (char *entry; (entry = strtok_r(word, ",", &rest)); word = NULL)
-		list_add(reader->arena, keyword == SEARCH ? &rules->searches : &rules->excludes,
-			 clean_subdirectory(reader, entry, origin));
+	for (char *entry; (entry = strtok_r(word, ",", &rest)); word = NULL) {
+		if (*entry != '/')
+			list_add(reader->arena, list, clean_subdirectory(entry));
+		else
+			report_warning(
+				&reader->tree->reporter, "bad-line", origin,
+				"ignoring '%s': give a path below the module directory, or use 'external'",
+				entry);
+	}
 }
 
 static void add_external(struct reader *reader, char *directory, struct modrig_origin origin)
@@ -147,7 +136,9 @@ static int apply(struct reader *reader, enum keyword keyword, const struct list 
 	if (keyword == INCLUDE)
 		return conf_reader_include(&reader->files, words->items[0], origin, err);
 	if (keyword == OVERRIDE && release_matches(reader, words->items[1], origin))
-		add_override(reader, words->items[0], words->items[2], origin);
+		depmod_rules_prefer(reader->rules, reader->arena,
+				    arena_join(reader->arena, clean_subdirectory(words->items[2]),
+					       "/", words->items[0]));
 	if (keyword == EXTERNAL && release_matches(reader, words->items[0], origin))
 		add_external(reader, words->items[1], origin);
 	if (keyword == SEARCH || keyword == EXCLUDE) {

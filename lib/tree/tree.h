@@ -30,8 +30,7 @@ struct modrig_tree {
 	bool warned_of_index;
 };
 
-/* The root that links below @directory must not leave, or NULL if they may be followed as they are.
- */
+/* The root that links below @directory must not leave, or NULL if there is none. */
 const char *tree_root_of(const struct modrig_tree *tree, const char *directory);
 
 /* The absolute path by which to open @name in the module directory; NULL if memory runs out. */
