@@ -113,7 +113,10 @@ check_codec() {
 	head -c 100 "$file" >cut.ko
 	refuses "truncated $2 data" "$2: truncated" insmod cut.ko
 
-	command -v "$2" >/dev/null || return 0
+	if ! command -v "$2" >/dev/null; then
+		skip "$2: a file in several streams" "there is no $2 command"
+		return
+	fi
 	reboot
 	echo "$2" >"$kernel/sys/module/compression"
 	[ "$2" = xz ] && set -- "$@" --check=crc32
